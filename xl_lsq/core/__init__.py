@@ -1,0 +1,1 @@
+"""The mathematics: arrays in, figures out. Nothing here knows what a cell is."""

@@ -1,0 +1,10 @@
+"""Working through long columns a block at a time, so that the work stays in the cache."""
+
+# The longest dot product that OpenBLAS takes without waking its threads.
+LONGEST_BLOCK = 10_000
+
+
+def row_blocks(n: int, columns: int) -> list[slice]:
+    """Blocks for work on this many columns. Each is whole cache lines, to keep rows aligned."""
+    height = LONGEST_BLOCK if columns <= 12 else 4096
+    return [slice(start, min(start + height, n)) for start in range(0, n, height)]

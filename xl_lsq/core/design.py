@@ -1,0 +1,86 @@
+"""A linear least-squares problem, in working values."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import doubled
+from .axes import Axis, scale_to_one
+from .blocks import row_blocks
+from .cross_products import CrossProducts, cross_products
+from .doubled import Doubled
+from .precision import Decimals, Floats
+from .sample import Sample
+from .terms import Terms
+
+_TEMPORARIES = 12  # about how many arrays a step in doubled precision keeps alive
+
+
+@dataclass(frozen=True)
+class Design:
+    sample: Sample
+    terms: Terms
+    response: Axis
+    has_constant: bool = True
+
+    @property
+    def is_rounded(self) -> bool:
+        """Whether the columns are exact only to doubled precision."""
+        return self.terms.are_rounded or self.sample.weights is not None
+
+    @property
+    def weight_scale(self) -> float:
+        """The power of two that the sums' weights were multiplied by."""
+        weights = self.sample.weights
+        return 1.0 if weights is None else scale_to_one(weights.max())
+
+    def cross_products(self, slices: int) -> CrossProducts:
+        """The weighted sums of products of the constant, the terms and y, in that order."""
+        x, y, weights = self.sample.x, self.sample.y, self.sample.weights
+        reaches = [*self.terms.reaches, self.response.reach]
+
+        def columns(rows: slice) -> list[Doubled]:
+            return [*self.terms.of_data(x[:, rows]), (self.response.place(y[rows]), None)]
+
+        if weights is None:
+            return cross_products(columns, reaches, len(y), slices)
+        scale = self.weight_scale
+
+        def whitened(rows: slice) -> list[Doubled]:
+            root = doubled.square_root(weights[rows] * scale)
+            return [root, *(doubled.multiply(root, column) for column in columns(rows))]
+
+        largest_root = float(np.sqrt(weights.max() * scale))
+        reaches = [largest_root * reach for reach in (1.0, *reaches)]
+        sums, accuracy = cross_products(whitened, reaches, len(y), slices)
+        return CrossProducts(sums[1:, 1:], accuracy)
+
+    def predict(self, coefficients: Decimals, x: Floats) -> Floats:
+        """y at each new x, from working coefficients."""
+        pairs = [doubled.from_decimal(coefficient) for coefficient in coefficients]
+        predictions = np.empty(x.shape[1])
+        for rows in row_blocks(len(predictions), _TEMPORARIES):
+            fitted = _combine(pairs, self.terms.of_any(x[:, rows]))
+            predictions[rows] = self.response.restore(fitted)
+        return predictions
+
+    def residuals(self, coefficients: Decimals) -> Floats:
+        """y less the fit, in y's own units, with no digits lost to the subtraction."""
+        negated = [doubled.from_decimal(c.copy_negate()) for c in coefficients]
+        x, y = self.sample.x, self.sample.y
+        residuals = np.empty(len(y))
+        for rows in row_blocks(len(y), _TEMPORARIES):
+            minus_fit = _combine(negated, self.terms.of_data(x[:, rows]))
+            high, low = doubled.add(minus_fit, (self.response.place(y[rows]), None))
+            if self.response.reference is None:
+                residuals[rows] = (high + low) / self.response.scale
+            else:
+                residuals[rows] = -y[rows] * np.expm1(-(high + low))
+        return residuals
+
+
+def _combine(coefficients: list[Doubled], terms: list[Doubled]) -> Doubled:
+    total = coefficients[0]
+    for coefficient, term in zip(coefficients[1:], terms, strict=True):
+        total = doubled.add(total, doubled.multiply(coefficient, term))
+    return total

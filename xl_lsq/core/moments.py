@@ -1,0 +1,60 @@
+"""Means and sums of squares of the data as it was given, whatever the model."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+import numpy as np
+
+from .axes import plain_axis, scale_to_one
+from .design import Design
+from .doubled import DOUBLED_ROUNDING
+from .precision import UNDEFINED, ZERO, Floats, precise
+from .sample import Sample
+from .terms import Columns
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Weighted where the sample is. The figures for x are NaN where there are several."""
+
+    mean_x: Decimal
+    mean_y: Decimal
+    ssxx: Decimal
+    ssxy: Decimal
+    ssyy: Decimal
+
+
+@precise
+def moments(sample: Sample) -> Moments:
+    x_axis, y_axis = plain_axis(sample.x_spans[0]), plain_axis(sample.y_span)
+    design = Design(replace(sample, x=sample.x[:1]), Columns((x_axis,)), y_axis)
+    sums, _ = design.cross_products(slices=3)
+    axes, total_weight = {1: x_axis, 2: y_axis}, sums[0, 0]
+
+    def cleaned(value: Decimal, i: int, j: int) -> Decimal:
+        return value if value * value > DOUBLED_ROUNDING**2 * sums[i, i] * sums[j, j] else ZERO
+
+    def mean(j: int) -> Decimal:
+        working: Decimal = cleaned(sums[0, j], 0, j) / total_weight
+        return axes[j].origin + axes[j].unit * working
+
+    def centred(i: int, j: int) -> Decimal:
+        working = cleaned(sums[i, j] - sums[0, i] * sums[0, j] / total_weight, i, j)
+        return working * axes[i].unit * axes[j].unit / Decimal(design.weight_scale)
+
+    if len(sample.x) > 1:
+        return Moments(UNDEFINED, mean(2), UNDEFINED, UNDEFINED, centred(2, 2))
+    return Moments(mean(1), mean(2), centred(1, 1), centred(1, 2), centred(2, 2))
+
+
+@precise
+def sum_of_squares(values: Floats, weights: Floats | None = None) -> Decimal:
+    """Σw·v², safe from overflow. Infinite if a value has already overflowed."""
+    if not np.isfinite(largest := float(np.abs(values).max(initial=0))):
+        return Decimal("Infinity")
+    scale, weight_scale = scale_to_one(largest), 1.0
+    squares = np.square(values * scale)
+    if weights is not None:
+        weight_scale = scale_to_one(weights.max())
+        squares *= weights * weight_scale
+    return Decimal(float(squares.sum())) / Decimal(scale) ** 2 / Decimal(weight_scale)

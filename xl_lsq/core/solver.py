@@ -1,0 +1,134 @@
+"""The one solver, for every model that is linear in its coefficients.
+
+It solves the normal equations in long decimals. That is safe because their sums can be had to
+any precision: it starts with cheap ones, bounds the error that they leave in every figure, and
+asks for better ones until all figures are certain.
+"""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .design import Design
+from .doubled import DOUBLED_ROUNDING
+from .precision import DECIMAL_ROUNDING, UNDEFINED, ZERO, Decimals, precise, rough_roots
+
+_SLICES_TO_TRY = (1, 3, 5, 8)
+_TOLERANCE = Decimal(2.0**-45)  # 13.5 digits
+# A term is dropped when it differs from a mix of earlier ones only by the rounding of numbers
+# that were saved with Excel's 15 digits, or from a constant only in a double's last bit.
+_SAVED_ROUNDING = Decimal(2.0**-48)
+_LAST_BIT = Decimal(2.0**-53)
+_MOSTLY_EXPLAINED = Decimal("1e-3")
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The constant comes first. All is in the user's units but `working`; y may be ln y."""
+
+    kept: NDArray[np.bool_]
+    coefficients: Decimals  # NaN for a term that was not kept
+    variance_factors: Decimals  # the diagonal of (XᵀWX)⁻¹
+    working: Decimals  # coefficients of the working terms, which predict without cancellation
+    sse: Decimal
+    sst: Decimal  # about the mean, or about zero for a model with no constant
+
+
+@precise
+def solve(design: Design) -> Solution:
+    for slices in _SLICES_TO_TRY:
+        sums, accuracy = design.cross_products(slices)
+        solution, is_certain = _solve_from(design, sums, accuracy + DECIMAL_ROUNDING)
+        if is_certain or not accuracy:
+            break
+    return solution
+
+
+def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solution, bool]:
+    """The solution from sums of this accuracy, and whether its every figure is certain."""
+    lengths = rough_roots(sums.diagonal())
+    swept, kept, rank_is_certain = _sweep(design, sums, lengths, accuracy)
+    working, sse = swept[:-1, -1], swept[-1, -1]
+
+    restated = design.terms.to_users_units(swept[:-1])
+    coefficients, half_restated = restated[:, -1], restated[:, :-1]
+    variance_factors = design.terms.to_users_units(half_restated.T).diagonal()
+    coefficients[0] += design.response.origin / design.response.unit
+
+    # First-order bounds: an error in the sums reaches each figure through these two factors.
+    size = abs(working) @ lengths[:-1] + lengths[-1]
+    gains = abs(half_restated) @ lengths[:-1]
+    coefficient_errors = gains * (accuracy * size)
+    sse_error = accuracy * size * size
+    passes_through_all = design.sample.n == np.count_nonzero(kept)
+    is_certain = (
+        rank_is_certain
+        and (passes_through_all or sse_error <= _TOLERANCE * sse)
+        and all(coefficient_errors <= abs(coefficients) * _TOLERANCE)
+        and all(gains * gains * accuracy <= variance_factors * _TOLERANCE)
+    )
+
+    # What cannot be told from zero is zero: a perfect line's SSE is 0, and not 1e-64.
+    if design.is_rounded:
+        sse_error += (DOUBLED_ROUNDING * size) ** 2
+        coefficient_errors += DOUBLED_ROUNDING * (
+            rough_roots(variance_factors) * size + gains * abs(sse).sqrt()
+        )
+    if passes_through_all or sse <= sse_error:
+        sse = ZERO
+    coefficients[abs(coefficients) <= coefficient_errors] = ZERO
+    coefficients[~kept] = UNDEFINED
+
+    sst = sums[-1, -1] - (sums[0, -1] ** 2 / sums[0, 0] if design.has_constant else 0)
+    if not coefficients[1:][kept[1:]].any():
+        sst = sse
+    unit, weight_scale = design.response.unit, Decimal(design.weight_scale)
+    squared_unit = unit * unit / weight_scale
+    solution = Solution(
+        kept=kept,
+        coefficients=coefficients * unit,
+        variance_factors=variance_factors * weight_scale,
+        working=working,
+        sse=sse * squared_unit,
+        sst=sst * squared_unit,
+    )
+    return solution, bool(is_certain)
+
+
+def _sweep(
+    design: Design, sums: Decimals, lengths: Decimals, accuracy: Decimal
+) -> tuple[Decimals, NDArray[np.bool_], bool]:
+    """Gauss–Jordan elimination in the terms' own order, passing over those already explained.
+
+    Gives [[(XᵀX)⁻¹, b], [·, SSE]] with zeros for each term passed over, which terms were kept,
+    and whether those choices are certain.
+    """
+    swept = sums.copy()
+    kept = np.zeros(len(sums) - 1, dtype=bool)
+    hidden = [Decimal(size) for size in (0, *design.terms.hidden_sizes, 0)]
+    sizes = lengths + np.array(hidden) * lengths[0]
+    is_certain = True
+    for j in range(len(kept)):
+        pivot = swept[j, j]
+        if j == 0:
+            kept[j] = design.has_constant
+        elif j == 1 or kept[j - 1] or not design.terms.are_nested:
+            mix = abs(swept[:j, j])
+            error = accuracy * (lengths[j] + mix @ lengths[:j]) ** 2
+            spread = sums[j, j] - (sums[0, j] ** 2 / sums[0, 0] if kept[0] else 0)
+            saved_rounding = _SAVED_ROUNDING * (sizes[j] + mix[1:] @ sizes[1:j])
+            noise = max(
+                min(saved_rounding**2, _MOSTLY_EXPLAINED**2 * spread), (_LAST_BIT * sizes[j]) ** 2
+            )
+            kept[j] = pivot > noise + error
+            is_certain &= bool(kept[j] or pivot + error <= noise)
+        if kept[j]:
+            row, column = swept[j] / pivot, swept[:, j].copy()
+            swept -= column[:, None] * row
+            swept[j], swept[:, j] = row, column / -pivot
+            swept[j, j] = 1 / pivot
+        else:
+            swept[j] = swept[:, j] = ZERO
+    return swept, kept, is_certain
