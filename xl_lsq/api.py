@@ -1,0 +1,106 @@
+"""`xl_lsq.fit`: the formulas' rules and solver, for arrays, lists and pandas objects."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .cells.block import Block
+from .cells.new_points import read_new_points
+from .cells.observations import Observations, observe, refuse_errors
+from .cells.options import parse_model, read_level
+from .cells.orientation import orient
+from .cells.python_values import as_block
+from .cells.values import CellError
+from .core import fit as core
+from .core.errors import NA, LsqError
+from .core.inference import COEFFICIENT_COLUMNS, coefficient_table
+from .core.precision import Decimals, Floats, to_float
+from .core.statistics import statistic
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class FitResult:
+    """A figure is NaN where a cell would show an error."""
+
+    names: tuple[str, ...]
+    coefficients: Floats
+    standard_errors: Floats
+    sse: float
+    r2: float
+    _data: Observations
+    _fit: core.Fit
+
+    def __repr__(self) -> str:
+        terms = zip(self.names, self.coefficients, strict=True)
+        return f"FitResult({', '.join(f'{n}={c:.6g}' for n, c in terms)}, r2={self.r2:.6g})"
+
+    def predict(self, new_x: Any) -> Floats | float:
+        """The fitted y at each new x: a number for a number, and otherwise an array."""
+        names = [predictor.name for predictor in self._data.predictors]
+        columns = {str(column): column for column in getattr(new_x, "columns", ())}
+        if columns.keys() >= set(names):
+            new_x = new_x[[columns[name] for name in names]]
+        points = read_new_points(as_block(new_x), self._data)
+        for cell in points.stand_ins.values():
+            if isinstance(cell, CellError) and cell.code != NA:
+                raise LsqError(cell.code, cell.reason or f"new_x holds a {cell} error.")
+        predictions = self._fit.predict(points.x)
+        if isinstance(new_x, str) or not hasattr(new_x, "__len__"):
+            return float(predictions[0])
+        return predictions.reshape(points.shape) if min(points.shape) > 1 else predictions
+
+    def summary(self, level: float = 0.95) -> "pd.DataFrame":
+        """The table that LSQ_COEF gives."""
+        import pandas as pd
+
+        table = coefficient_table(self._fit, read_level(as_block(level)))
+        return pd.DataFrame(
+            [_floats(row) for row in table],
+            index=pd.Index(self.names, name="Term"),
+            columns=list(COEFFICIENT_COLUMNS),
+        )
+
+
+def fit(x: Any, y: Any, model: str = "linear", weights: Any = None) -> FitResult:
+    """Fit y on one or more columns of x. A row with a NaN, None or NaT is dropped.
+
+    Raises `LsqError`, a ValueError, wherever a formula would give an error.
+    """
+    _refuse_different_indexes(x, y, weights)
+    y_block, x_block = as_block(y), as_block(x)
+    weights_block: Block | None = None if weights is None else as_block(weights)
+    refuse_errors([y_block, x_block, weights_block])
+    variables = orient(y_block, x_block, weights_block)
+    labels = [*(_labels(y) or [""])[:1], *_labels(x)][: 1 + x_block.shape[1]]
+    data = observe(variables, labels=labels if variables.y.shape == y_block.shape else ())
+    fitted = core.fit(data.sample, parse_model(model))
+    return FitResult(
+        names=fitted.names,
+        coefficients=_floats(fitted.coefficients),
+        standard_errors=_floats(fitted.standard_errors),
+        sse=to_float(fitted.sse),
+        r2=to_float(statistic(fitted, "r2")) if fitted.solution.sst else math.nan,
+        _data=data,
+        _fit=fitted,
+    )
+
+
+def _floats(figures: Decimals) -> Floats:
+    return np.array([to_float(figure) for figure in figures])
+
+
+def _labels(value: Any) -> list[str]:
+    labels = getattr(value, "columns", [getattr(value, "name", None)])
+    return [label if isinstance(label, str) else "" for label in labels]
+
+
+def _refuse_different_indexes(*values: Any) -> None:
+    """Rows pair up by position, which would silently mismatch differently ordered Series."""
+    indexes = [value.index for value in values if hasattr(value, "iloc")]
+    if not all(index.equals(indexes[0]) for index in indexes[1:]):
+        raise LsqError(NA, "The pandas objects have different indexes. Align them first.")

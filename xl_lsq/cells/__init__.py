@@ -1,0 +1,1 @@
+"""What a cell can hold, and the rules that turn ranges of cells into observations."""

@@ -1,0 +1,140 @@
+"""A rectangle of cells, held as arrays so that a million rows stay quick."""
+
+import datetime as dt
+import math
+import numbers
+import struct
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.errors import NUM, VALUE, LsqError
+from ..core.precision import Floats
+from .date_text import serial
+from .text import Habits, Kind, read_texts
+from .values import Cell, CellError, Grid
+
+_DEFAULT_HABITS = Habits()
+
+
+@dataclass(frozen=True)
+class Block:
+    numbers: Floats  # each cell's value, or NaN if it has none
+    # The kind and content of each text or error cell; None if there is none.
+    marks: tuple[NDArray[np.uint8], NDArray[np.object_]] | None = None
+
+    @classmethod
+    def of_rows(
+        cls,
+        rows: Sequence[Sequence[Any]],
+        convert: Callable[[Any], Cell] | None = None,
+        habits: Habits = _DEFAULT_HABITS,
+    ) -> Self:
+        """`convert` turns whatever is not a float into a cell."""
+        widths = set(map(len, rows))
+        if len(widths) != 1 or 0 in widths:
+            raise LsqError(VALUE, "A range must be rows of equal length, with at least one cell.")
+        width, nan = widths.pop(), math.nan
+        floats = [cell if type(cell) is float else nan for row in rows for cell in row]
+        # struct reads a list of floats twice as fast as numpy does.
+        values = np.frombuffer(bytearray(struct.pack(f"{len(floats)}d", *floats)))
+        places = np.flatnonzero(np.isnan(values)).tolist()
+        convert = convert or python_cell
+        others = [convert(rows[place // width][place % width]) for place in places]
+        return cls.of_parts(values.reshape(-1, width), places, others, habits)
+
+    @classmethod
+    def of_parts(
+        cls,
+        values: Floats,
+        places: Sequence[int],
+        others: Sequence[Cell],
+        habits: Habits = _DEFAULT_HABITS,
+    ) -> Self:
+        """Fills `values` with `others`, which stand at `places`, counted row by row."""
+        if not others:
+            return cls(values)
+        texts = read_texts({cell for cell in others if isinstance(cell, str)}, habits)
+        kinds, found = zip(*(texts.get(cell) or _read(cell) for cell in others), strict=True)  # type: ignore[arg-type]
+        values.put(places, found)
+        if max(kinds) <= Kind.NUMBER:
+            return cls(values)
+        marks = np.zeros(values.shape, np.uint8), np.empty(values.shape, object)
+        marks[0].put(places, kinds)
+        marks[1].put(places, np.array(others, object))
+        return cls(values, marks)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        height, width = self.numbers.shape
+        return height, width
+
+    def kinds(self) -> NDArray[np.uint8]:
+        plain = (~np.isnan(self.numbers)).astype(np.uint8)
+        return plain if self.marks is None else np.maximum(plain, self.marks[0])
+
+    def cell(self, row: int, column: int) -> Cell:
+        if self.marks is not None and self.marks[0][row, column] > Kind.NUMBER:
+            content: Cell = self.marks[1][row, column]
+            return content
+        number = float(self.numbers[row, column])
+        return None if math.isnan(number) else number
+
+    def rows(self) -> Grid:
+        cells = self.numbers.astype(object)
+        cells[np.isnan(self.numbers)] = None
+        if self.marks:
+            np.copyto(cells, self.marks[1], where=self.marks[0] > Kind.NUMBER)
+        grid: Grid = cells.tolist()
+        return grid
+
+    def label(self, row: int, column: int) -> str:
+        """A cell's text on one line, or "" if it holds none."""
+        cell = self.cell(row, column)
+        return " ".join(cell.split()) if isinstance(cell, str) else ""
+
+    def rearranged(self, change: Callable[[Any], Any]) -> Self:
+        """The same change of shape, made to every array."""
+        marks = self.marks and (change(self.marks[0]), change(self.marks[1]))
+        return type(self)(change(self.numbers), marks)
+
+    def __getitem__(self, index: Any) -> Self:
+        return self.rearranged(lambda array: array[index])
+
+    def beside(self, other: Self) -> Self:
+        """This block with another of the same height on its right."""
+        pair = (self, other)
+        contents = [b.marks[1] if b.marks else np.empty(b.shape, object) for b in pair]
+        marks = np.hstack([block.kinds() for block in pair]), np.hstack(contents)
+        return type(self)(np.hstack([block.numbers for block in pair]), marks)
+
+    def transposed(self) -> Self:
+        return self.rearranged(np.transpose)
+
+
+def _read(cell: Cell) -> tuple[Kind, float]:
+    if isinstance(cell, float):
+        return Kind.BLANK, cell  # `kinds` tells a number by its value
+    return (Kind.BLANK if cell is None else Kind.ERROR), math.nan
+
+
+def python_cell(value: Any) -> Cell:
+    """A Python value as a cell would hold it: dates as serials, and TRUE as 1."""
+    if value is None or isinstance(value, str | CellError):
+        return value
+    if isinstance(value, dt.date):
+        return serial(value) if value == value else None  # pandas' NaT is not itself
+    if isinstance(value, dt.time):
+        return serial(dt.datetime.combine(dt.date(1899, 12, 30), value))
+    if isinstance(value, dt.timedelta):
+        return value / dt.timedelta(days=1)
+    if isinstance(value, int | numbers.Real | Decimal | np.bool_):
+        try:
+            return float(value)
+        except OverflowError:
+            raise LsqError(NUM, "A number is too large for a cell.") from None
+    raise LsqError(VALUE, f"A cell cannot hold a {type(value).__name__}.")

@@ -1,0 +1,53 @@
+"""Reading the x values to predict at, which follow the same rules as the data."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.errors import NA, VALUE, LsqError, counted, quoted
+from ..core.precision import Floats
+from .block import Block
+from .observations import Observations
+from .predictors import variables_of
+from .text import Kind
+from .values import Cell, CellError
+
+_GAP = CellError(NA, "There is no x to predict at.")
+
+
+class NewPoints(NamedTuple):
+    x: Floats  # a row for each variable, and a column for each point
+    shape: tuple[int, int]  # how the points' results are laid out
+    stand_ins: dict[int, Cell]  # what to show instead, for each point that has no x
+
+
+def read_new_points(new_x: Block, data: Observations) -> NewPoints:
+    width = len(data.predictors)
+    if width == 1:
+        shape, points = new_x.shape, new_x.rearranged(lambda array: array.reshape(-1, 1))
+    elif new_x.shape[0] == width and (data.variables.runs_across or new_x.shape[1] == 1):
+        shape, points = (1, new_x.shape[1]), new_x.transposed()
+    elif new_x.shape[1] == width:
+        shape, points = (new_x.shape[0], 1), new_x
+    else:
+        raise LsqError(VALUE, f"new_x needs {counted(width, 'column')}, as x has.")
+    x = variables_of(data.predictors, points)
+    missing = np.flatnonzero(np.isnan(x).any(axis=0)).tolist()
+    return NewPoints(x, shape, {row: _stand_in(points, row, data) for row in missing})
+
+
+def _stand_in(points: Block, row: int, data: Observations) -> Cell:
+    cells = [points.cell(row, j) for j in range(points.shape[1])]
+    if errors := [cell for cell in cells if isinstance(cell, CellError)]:
+        return errors[0]
+    if points.marks is None and None in cells:
+        return _GAP
+    if row == 0 and [str(cell).strip() for cell in cells] == [p.name for p in data.predictors]:
+        return data.sample.y_name
+    for j, predictor in enumerate(data.predictors):
+        cell = points[row : row + 1, j : j + 1]
+        is_gap = cell.kinds()[0, 0] in (Kind.BLANK, Kind.GAP)
+        if not is_gap and np.isnan(predictor.variables(cell)).any():
+            shown = quoted(str(cells[j]))
+            return CellError(VALUE, f"{shown} is not a value of {quoted(predictor.name)}.")
+    return _GAP

@@ -1,0 +1,48 @@
+"""Numbers as people type them: $1,234.50, (12.5), 3.2%, 1 234,5."""
+
+import math
+import re
+
+POINT, COMMA = ".", ","
+
+_SIGNS_AND_SPACES = str.maketrans("−–\xa0\u202f\u2009’", "--   '")
+_DRESSED = re.compile(
+    r"(?P<sign>[-+]?) ?(?P<currency>[$€£¥₹]?) ?(?P<inner_sign>-?)"
+    r"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.,])?)(?:e(?P<exponent>[-+]?[0-9]{1,3}))?"
+    r" ?(?:(?P<percent>%)|[$€£¥₹])?(?P<last_sign>-?)",
+    re.IGNORECASE,
+)
+
+
+def _digits_pattern(decimal: str, group: str) -> re.Pattern[str]:
+    thousands = rf"[1-9][0-9]{{0,2}}(?P<mark>[{group}' ])[0-9]{{3}}(?:(?P=mark)[0-9]{{3}})*"
+    lakhs = rf"[1-9][0-9]?(?:[{group}][0-9]{{2}})+[{group}][0-9]{{3}}"
+    return re.compile(
+        rf"(?=.*[0-9])(?P<whole>[0-9]*|{thousands}|{lakhs})(?:[{decimal}](?P<fraction>[0-9]*))?"
+    )
+
+
+_DIGITS = {POINT: _digits_pattern(POINT, COMMA), COMMA: _digits_pattern(COMMA, POINT)}
+_GROUP_MARKS = str.maketrans("", "", ".,' ")
+
+
+def number_readings(text: str) -> dict[str, float]:
+    """What the text means under each decimal mark that it makes sense with."""
+    text = text.translate(_SIGNS_AND_SPACES)
+    inside = re.fullmatch(r"([$€£¥₹]?) *\( *(.*?) *\)( ?[%€]?)", text) if "(" in text else None
+    match = _DRESSED.fullmatch("".join(inside.groups()) if inside else text)
+    if not match:
+        return {}
+    signs = match["sign"] + match["inner_sign"] + match["last_sign"] + ("-" if inside else "")
+    if len(signs) > 1:
+        return {}
+    exponent = int(match["exponent"] or 0) - (2 if match["percent"] else 0)
+    readings = {}
+    for mark, pattern in _DIGITS.items():
+        if digits := pattern.fullmatch(match["digits"]):
+            whole, fraction = digits["whole"].translate(_GROUP_MARKS), digits["fraction"] or ""
+            if math.isfinite(value := float(f"{signs}{whole}.{fraction}e{exponent}")):
+                readings[mark] = value
+    if POINT in readings and COMMA in match["digits"] and match["currency"] in ("$", "£"):
+        return {POINT: readings[POINT]}
+    return readings

@@ -1,0 +1,73 @@
+"""What a cell can be, and how a figure becomes one."""
+
+import math
+import sys
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import TypeAlias
+
+import numpy as np
+
+from ..core.errors import NA, NUM
+from ..core.precision import Floats, to_float
+
+# Each of Excel's error values, with its number in VBA.
+ERROR_NUMBERS = {
+    "#NULL!": 2000,
+    "#DIV/0!": 2007,
+    "#VALUE!": 2015,
+    "#REF!": 2023,
+    "#NAME?": 2029,
+    "#NUM!": 2036,
+    "#N/A": 2042,
+    "#GETTING_DATA": 2043,
+    "#SPILL!": 2045,
+    "#CONNECT!": 2046,
+    "#BLOCKED!": 2047,
+    "#UNKNOWN!": 2048,
+    "#FIELD!": 2049,
+    "#CALC!": 2050,
+}
+
+
+@dataclass(frozen=True)
+class CellError:
+    """An error value, such as `CellError("#N/A")`. `reason` says why, where xl_lsq knows."""
+
+    code: str
+    reason: str = field(default="", compare=False)
+
+    def __str__(self) -> str:
+        return self.code
+
+    def __repr__(self) -> str:
+        return f"CellError({self.code!r})"
+
+
+Cell: TypeAlias = float | str | bool | CellError | None
+Grid: TypeAlias = list[list[Cell]]
+Result: TypeAlias = Cell | Grid
+
+NOT_AVAILABLE = CellError(NA, "The data does not define this figure.")
+OUT_OF_RANGE = CellError(NUM, "The figure is too large or too small for a cell.")
+
+
+def figure_cell(figure: Decimal) -> Cell:
+    if figure.is_nan():
+        return NOT_AVAILABLE
+    number = to_float(figure)
+    return OUT_OF_RANGE if math.isnan(number) else number
+
+
+def number_grid(numbers: Floats) -> Grid:
+    """A matrix as cells, with #NUM! for whatever a cell cannot hold."""
+    grid: Grid = (numbers + 0.0).tolist()
+    sizes = np.abs(numbers)
+    fits = ((sizes >= sys.float_info.min) & (sizes < np.inf)) | (sizes == 0)
+    for row, column in np.argwhere(~fits).tolist():
+        grid[row][column] = OUT_OF_RANGE
+    return grid
+
+
+def as_grid(result: Result) -> Grid:
+    return result if isinstance(result, list) else [[result]]

@@ -1,0 +1,80 @@
+"""Functions that give one value."""
+
+from typing import Annotated
+
+from ..cells.block import Block
+from ..cells.options import read_word
+from ..cells.values import Cell, CellError, Result, figure_cell
+from ..core.errors import DIV0, NA, VALUE, LsqError
+from ..core.fit import Fit
+from ..core.statistics import STATISTICS, statistic
+from ..core.worked import proposed_line_sse
+from .declaration import worksheet_function
+from .examples import BLOCK, X, Y
+from .parameters import Fitted, Points, cells, number
+
+
+def several_slopes(fit: Fit) -> str:
+    return f"This fit has {len(fit.slopes)} slopes, so LSQ_SLOPE has no answer: use LSQ_FIT."
+
+
+@worksheet_function(BLOCK)
+def slope(fit: Fitted) -> Result:
+    """The slope b of the least-squares line, or the b of a curve."""
+    if len(fit.slopes) > 1:
+        raise LsqError(VALUE, several_slopes(fit))
+    return figure_cell(fit.slopes[0])
+
+
+@worksheet_function(Y, X)
+def intercept(fit: Fitted) -> Result:
+    """The intercept a of the least-squares line, or the a of a curve."""
+    return figure_cell(fit.intercept)
+
+
+@worksheet_function(BLOCK)
+def sse(fit: Fitted) -> Result:
+    """The sum of squared errors, in y's own units whatever the model."""
+    return figure_cell(fit.sse)
+
+
+@worksheet_function(BLOCK, "exp")
+def rsq(fit: Fitted) -> Result:
+    """R², the share of the variation in y that the fit explains."""
+    return figure_cell(statistic(fit, "r2"))
+
+
+@worksheet_function("se", BLOCK)
+def stat(
+    names: Annotated[Block, cells("name", f"One of {', '.join(STATISTICS)}. Or a range of them.")],
+    fit: Fitted,
+) -> Result:
+    """A statistic of the fit, by name. A range of names gives a range of results."""
+
+    def named(name: Cell) -> Cell:
+        if isinstance(name, CellError):
+            return name
+        return figure_cell(statistic(fit, read_word(name, STATISTICS, "statistic")))
+
+    def in_table(name: Cell) -> Cell:
+        try:
+            return CellError(NA, "There is no name here.") if name is None else named(name)
+        except LsqError as error:
+            return CellError(NA if error.code == DIV0 else error.code, error.message)
+
+    height, width = names.shape
+    if (height, width) == (1, 1):
+        return named(names.cell(0, 0))
+    return [[in_table(names.cell(i, j)) for j in range(width)] for i in range(height)]
+
+
+@worksheet_function(4, 8, BLOCK)
+def line_sse(
+    slope: Annotated[float, number("slope", "The slope of the line to try.")],
+    intercept: Annotated[float, number("intercept", "The intercept of the line to try.")],
+    points: Points,
+) -> Result:
+    """The sum of squared errors of any line that you propose."""
+    if not points.n:
+        raise LsqError(DIV0, "The data has no row of numbers.")
+    return figure_cell(proposed_line_sse(points, slope, intercept))
