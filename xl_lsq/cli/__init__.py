@@ -1,0 +1,90 @@
+"""The `xl-lsq` command. Each subcommand imports what it needs, so that --help is instant."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from .. import __version__
+from ..core.errors import Refusal
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"xl-lsq: {message}. See {self.prog} --help.\n")
+
+
+def _add_file(command: argparse.ArgumentParser) -> None:
+    command.add_argument("file", type=Path, metavar="FILE", help="a CSV file or a workbook")
+    command.add_argument("--sheet", help="the sheet's name (default: the first with numbers)")
+    command.add_argument(
+        "--decimal", choices=("point", "comma"), help="the decimal mark, where 1,234 is in doubt"
+    )
+    command.add_argument(
+        "--dates", choices=("dmy", "mdy"), help="day or month first, where 01/02/2024 is in doubt"
+    )
+
+
+def _add_force(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--force", action="store_true", help="replace the file if it exists")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="xl-lsq", description="Exact least squares for spreadsheets.")
+    parser.add_argument("--version", action="version", version=f"xl-lsq {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+
+    def add(name: str, runner: str, summary: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        command.set_defaults(runner=runner)
+        return command
+
+    table = add("table", "data.table", "print the worked table, or write it to a workbook")
+    _add_file(table)
+    table.add_argument("--x", help="x's header or column letter")
+    table.add_argument("--y", help="y's header or column letter")
+    table.add_argument("--range", help="the cells to look in, such as A3:C40")
+    table.add_argument("-o", "--output", type=Path, metavar="OUT.xlsx", help="the new workbook")
+    _add_force(table)
+
+    evaluate = add("eval", "data.evaluate", "evaluate a formula against a file")
+    _add_file(evaluate)
+    evaluate.add_argument("formula", metavar="FORMULA", help='such as "=LSQ_SLOPE(A2:B11)"')
+    evaluate.add_argument("--json", action="store_true", help="print the result as JSON")
+
+    build = add("build", "addin.build", "build the add-in file")
+    build.add_argument("output", type=Path, metavar="OUT.xlam")
+    build.add_argument(
+        "--python", metavar="PYTHON.EXE", help="the Windows Python to start (default: this one)"
+    )
+    _add_force(build)
+
+    add("install", "addin.install", "install or upgrade the add-in for the current user")
+    add("uninstall", "addin.uninstall", "remove the add-in")
+    add("doctor", "addin.doctor", "check each link from Excel to Python")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    options = _parser().parse_args(arguments)
+    module, function = options.runner.split(".")
+    try:
+        getattr(import_module(f".{module}", __name__), function)(options)
+        sys.stdout.flush()
+    except Refusal as refusal:
+        print("xl-lsq:", " ".join(str(refusal).split()), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # As Python's docs advise, so that the flush at exit does not fail too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return 0

@@ -1,0 +1,162 @@
+' Carrying cell values to Python and back. wire.py is the other end.
+Option Explicit
+Option Private Module
+
+Public Const MOST_CELLS As Long = 25000000
+Private Const MOST_CELLS_IN_WIZARD As Long = 50000
+
+Public Function CallFunction(ByVal functionName As String, ByRef arguments As Variant) As Variant
+    Dim cellCount As Double
+    On Error GoTo Failed
+    If HasFailedToStart() Then GoTo Failed
+    cellCount = TrimRanges(arguments)
+    If cellCount > MOST_CELLS Then
+        CallFunction = CVErr(xlErrNum)
+        Exit Function
+    ElseIf cellCount > MOST_CELLS_IN_WIZARD Then
+        ' The wizard calls at every keystroke. The cell is calculated when it closes.
+        If WizardIsOpen() Then
+            CallFunction = CVErr(xlErrNA)
+            Exit Function
+        End If
+    End If
+    CallFunction = WithErrorValues(CallPython("xl_lsq.excel.udfs", functionName, PackAll(arguments)))
+    Exit Function
+Failed:
+    CallFunction = CVErr(xlErrValue)
+End Function
+
+' Cuts whole columns and rows down to the part in use, and counts the cells that are left.
+' All are cut at the same place, so that A:A and Other!B:B stay the same length.
+Public Function TrimRanges(ByRef arguments As Variant) As Double
+    Dim i As Long
+    Dim lastRow As Long
+    Dim lastColumn As Long
+    Dim area As Range
+    For i = 0 To UBound(arguments)
+        If IsObject(arguments(i)) Then
+            Set area = arguments(i)
+            If ReachesBottom(area) Or ReachesRight(area) Then
+                With area.Worksheet.UsedRange
+                    lastRow = Larger(lastRow, Larger(area.Row, .Row + .Rows.Count - 1))
+                    lastColumn = Larger(lastColumn, Larger(area.Column, .Column + .Columns.Count - 1))
+                End With
+            End If
+        End If
+    Next i
+    For i = 0 To UBound(arguments)
+        If IsObject(arguments(i)) Then
+            Set area = arguments(i)
+            If area.Areas.Count = 1 Then
+                If ReachesBottom(area) Then Set area = area.Resize(lastRow - area.Row + 1)
+                If ReachesRight(area) Then Set area = area.Resize(, lastColumn - area.Column + 1)
+                Set arguments(i) = area
+            End If
+            TrimRanges = TrimRanges + area.CountLarge
+        End If
+    Next i
+End Function
+
+Public Function PackAll(ByRef arguments As Variant) As Variant
+    Dim packed() As Variant
+    Dim i As Long
+    ReDim packed(0 To UBound(arguments))
+    For i = 0 To UBound(arguments)
+        If Not IsObject(arguments(i)) Then
+            packed(i) = Pack(arguments(i))
+        ElseIf arguments(i).Areas.Count > 1 Then
+            packed(i) = CVErr(xlErrValue)
+        Else
+            ' Unlike Value, Value2 does not round currency or convert dates.
+            packed(i) = Pack(arguments(i).Value2)
+        End If
+    Next i
+    PackAll = packed
+End Function
+
+' One value or a one-dimensional array, as a grid. A grid is left as it is.
+Public Sub MakeGrid(ByRef values As Variant)
+    Dim grid() As Variant
+    Dim j As Long
+    If IsGrid(values) Then Exit Sub
+    If Not IsArray(values) Then values = Array(values)
+    ReDim grid(1 To 1, 1 To UBound(values) - LBound(values) + 1)
+    For j = 1 To UBound(grid, 2)
+        grid(1, j) = values(LBound(values) + j - 1)
+    Next j
+    values = grid
+End Sub
+
+' An array of Doubles crosses to Python several times faster than one of Variants.
+Private Function Pack(ByRef values As Variant) As Variant
+    Dim numbers() As Double
+    Dim places() As Long
+    Dim others() As Variant
+    Dim i As Long
+    Dim j As Long
+    Dim place As Long
+    Dim otherCount As Long
+    Dim columnCount As Long
+    If Not IsArray(values) Then
+        Pack = values
+        Exit Function
+    End If
+    MakeGrid values
+    columnCount = UBound(values, 2) - LBound(values, 2) + 1
+    ReDim numbers(0 To columnCount * (UBound(values, 1) - LBound(values, 1) + 1) - 1)
+    ReDim places(0 To 1)
+    ReDim others(0 To 1)
+    For i = LBound(values, 1) To UBound(values, 1)
+        For j = LBound(values, 2) To UBound(values, 2)
+            If VarType(values(i, j)) = vbDouble Then
+                numbers(place) = values(i, j)
+            Else
+                If otherCount > UBound(places) Then
+                    ReDim Preserve places(0 To 2 * otherCount)
+                    ReDim Preserve others(0 To 2 * otherCount)
+                End If
+                places(otherCount) = place
+                others(otherCount) = values(i, j)
+                otherCount = otherCount + 1
+            End If
+            place = place + 1
+        Next j
+    Next i
+    Pack = Array(PACKED_RANGE, columnCount, numbers, otherCount, places, others)
+End Function
+
+' Python sends every number as a Double, so a Long can only be an error's number.
+Private Function WithErrorValues(ByRef result As Variant) As Variant
+    Dim i As Long
+    Dim j As Long
+    If VarType(result) = vbLong Then
+        result = CVErr(result)
+    ElseIf IsArray(result) Then
+        MakeGrid result
+        For j = LBound(result, 2) To UBound(result, 2)
+            For i = LBound(result, 1) To UBound(result, 1)
+                If VarType(result(i, j)) = vbLong Then result(i, j) = CVErr(result(i, j))
+            Next i
+        Next j
+    End If
+    WithErrorValues = result
+End Function
+
+Private Function IsGrid(ByRef values As Variant) As Boolean
+    If Not IsArray(values) Then Exit Function
+    On Error GoTo OneDimension
+    IsGrid = UBound(values, 2) >= LBound(values, 2)
+OneDimension:
+End Function
+
+Private Function ReachesBottom(ByVal area As Range) As Boolean
+    ReachesBottom = area.Row + area.Rows.Count > area.Worksheet.Rows.Count
+End Function
+
+Private Function ReachesRight(ByVal area As Range) As Boolean
+    ReachesRight = area.Column + area.Columns.Count > area.Worksheet.Columns.Count
+End Function
+
+Public Function Larger(ByVal first As Long, ByVal other As Long) As Long
+    If first > other Then Larger = first Else Larger = other
+End Function

@@ -1,0 +1,52 @@
+"""How values cross between VBA and Python. LsqValues.bas is the other end."""
+
+import struct
+from typing import Any
+
+import numpy as np
+
+from ..cells.block import Block, python_cell
+from ..cells.python_values import as_block
+from ..cells.values import ERROR_NUMBERS, Cell, CellError, Result, as_grid
+from ..core.errors import VALUE
+from .launch import PACKED_RANGE
+
+# COM hands over CVErr(n) as the integer 0x800A0000 + n. A number in a cell is always a float.
+_COM_ERROR_BASE = 0x800A0000 - 2**32
+_ERROR_CODES = {number: code for code, number in ERROR_NUMBERS.items()}
+_LONGEST_TEXT = 255  # longer text in an array has been known to spoil the whole result
+
+
+def from_vba(value: Any) -> Block | None:
+    """A packed range, rows of plain values, or one value."""
+    if value is None:
+        return None
+    if not isinstance(value, list | tuple):
+        return as_block(value if hasattr(value, "__array__") else _cell(value))
+    if value and isinstance(value[0], str) and value[0] == PACKED_RANGE:
+        _, width, numbers, count, places, others = value
+        values = np.frombuffer(bytearray(struct.pack(f"{len(numbers)}d", *numbers)))
+        return Block.of_parts(
+            values.reshape(-1, width), places[:count], [*map(_cell, others[:count])]
+        )
+    is_flat = not (value and isinstance(value[0], list | tuple))
+    return Block.of_rows([value], _cell).transposed() if is_flat else Block.of_rows(value, _cell)
+
+
+def _cell(value: Any) -> Cell:
+    if type(value) is int and 2000 <= (number := value - _COM_ERROR_BASE) < 2100:
+        return CellError(_ERROR_CODES.get(number, "#UNKNOWN!"))
+    return python_cell(value)
+
+
+def to_vba(result: Result) -> list[list[Any]]:
+    """Rows in which an int is an error's number, so that no text can be mistaken for one."""
+    return [[c if type(c) is float else _for_vba(c) for c in row] for row in as_grid(result)]
+
+
+def _for_vba(cell: Cell) -> Any:
+    if isinstance(cell, CellError):
+        return ERROR_NUMBERS.get(cell.code, ERROR_NUMBERS[VALUE])
+    if isinstance(cell, str) and len(cell) > _LONGEST_TEXT:
+        return cell[: _LONGEST_TEXT - 1] + "…"
+    return "" if cell is None else cell

@@ -1,0 +1,1 @@
+"""Working without Excel: reading files, writing reports to .xlsx, evaluating formulas."""

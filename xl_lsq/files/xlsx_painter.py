@@ -1,0 +1,130 @@
+"""Painting a report into a new workbook."""
+
+import functools
+import io
+from collections.abc import Iterable
+from typing import Any
+
+import xlsxwriter
+
+from ..cells.addresses import Area
+from ..cells.values import Cell, CellError
+from ..reports.layout import Chart, Entry, Formula, Report, Style
+from ..reports.styles import GRIDLINE, ZERO_WIDTH_SPACE
+
+_DEFAULT_WIDTH, _ROW_PIXELS = 8.43, 20
+
+
+class _AllDigits(float):
+    """XlsxWriter writes 16 digits, and a timestamp can need 17."""
+
+    def __format__(self, _: str) -> str:
+        return repr(self).removesuffix(".0")
+
+
+def paint(report: Report, sheet_name: str) -> bytes:
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as workbook:
+        _Painter(workbook, sheet_name).paint(report)
+    return file.getvalue()
+
+
+class _Painter:
+    def __init__(self, workbook: Any, sheet_name: str) -> None:
+        self.workbook = workbook
+        self.sheet = workbook.add_worksheet(sheet_name)
+        self.format = functools.cache(self._new_format)
+
+    def paint(self, report: Report) -> None:
+        sheet = self.sheet
+        for number, width in report.widths.items():
+            sheet.set_column(number - 1, number - 1, width)
+        self._entries(report.entries)
+        for column in report.columns:
+            top, left, cell_format = (
+                column.area.top - 1,
+                column.area.left - 1,
+                self.format(column.style),
+            )
+            for index, value in enumerate(column.values):
+                sheet.write_formula(
+                    top + index, left, column.formula(index), cell_format, _saved(value)
+                )
+        for chart in report.charts:
+            self._chart(chart, report.widths)
+        sheet.hide_gridlines(2)
+        sheet.set_landscape()
+        sheet.fit_to_pages(1, 0)
+
+    def _new_format(self, style: Style) -> Any:
+        properties = {
+            "num_format": style.number_format,
+            "align": style.align,
+            "bold": style.bold,
+            "font_color": style.colour,
+            "top": int(style.rule_above),
+        }
+        return self.workbook.add_format(
+            properties | ({"bg_color": style.fill} if style.fill else {})
+        )
+
+    def _entries(self, entries: Iterable[Entry]) -> None:
+        sheet = self.sheet
+        for row, column, content, style in entries:
+            place, cell_format = (row - 1, column - 1), self.format(style)
+            if isinstance(content, float):
+                sheet.write_number(*place, _AllDigits(content), cell_format)
+            elif isinstance(content, Formula):
+                text = "{" + content.text + "}" if content.is_array else content.text
+                sheet.write_formula(*place, text, cell_format, _saved(content.value))
+            elif isinstance(content, str):
+                sheet.write_string(*place, content, cell_format)
+            elif isinstance(content, CellError):
+                sheet.write_formula(*place, f"={content}", cell_format, content.code)
+            else:
+                sheet.write(*place, content, cell_format)
+
+    def _range(self, area: Area) -> list[Any]:
+        return [self.sheet.name, *(edge - 1 for edge in area)]
+
+    def _chart(self, chart: Chart, widths: dict[int, float]) -> None:
+        drawn = self.workbook.add_chart({"type": "scatter"})
+        for series in chart.series:
+            paint = {"color": series.colour}
+            dots = {"type": "circle", "size": series.marker_size, "fill": paint, "border": paint}
+            drawn.add_series(
+                {
+                    "name": _literal(series.name),
+                    "categories": self._range(series.x),
+                    "values": self._range(series.y),
+                    "marker": {"type": "none"} if series.is_line else dots,
+                    "line": paint | {"width": 2} if series.is_line else {"none": True},
+                }
+            )
+
+        def axis(title: str) -> dict[str, Any]:
+            return {
+                "name": _literal(title),
+                "name_font": {"bold": False},
+                "label_position": "low",
+                "major_gridlines": {"visible": True, "line": {"color": GRIDLINE}},
+            }
+
+        drawn.set_title({"name": _literal(chart.title), "name_font": {"size": 12}})
+        drawn.set_x_axis(axis(chart.x_title))
+        drawn.set_y_axis(axis(chart.y_title))
+        drawn.set_legend({"none": True})
+        area = chart.area
+        characters = (widths.get(j, _DEFAULT_WIDTH) for j in range(area.left, area.right + 1))
+        pixels = sum(int(width * 7 + 5) for width in characters)
+        drawn.set_size({"width": pixels - 2, "height": area.height * _ROW_PIXELS - 2})
+        self.sheet.insert_chart(area.top - 1, area.left - 1, drawn, {"description": chart.title})
+
+
+def _saved(value: Cell) -> Any:
+    return value.code if isinstance(value, CellError) else value
+
+
+def _literal(title: str) -> str:
+    """XlsxWriter takes a title like Sheet!A1 for a reference."""
+    return title.replace("!", "!" + ZERO_WIDTH_SPACE)

@@ -1,0 +1,181 @@
+"""The panel beside a worked table: the line's figures, how a textbook gets them, and the chart."""
+
+import math
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from ..cells.addresses import Area
+from ..cells.values import Cell, CellError, figure_cell
+from ..core.errors import DIV0
+from ..core.fit import Fit
+from ..core.precision import precise
+from ..core.statistics import statistic
+from . import styles
+from .layout import Entry, Formula, Style
+from .source_formulas import text_literal
+from .styles import digits_for, rounding_place
+
+WIDTHS = (19.0, 17.0, 2.0, *[12.0] * 4)
+_RESULTS_ROW, _CHART_ROW, _WORKING_ROW, HEIGHT = 2, 11, 28, 39
+_SHOWN_DIGITS = {"sum_x": 10, "sum_y": 10, "sum_xy": 10, "sum_x2": 10, "b": 8}
+
+
+class Result(NamedTuple):
+    key: str
+    label: str
+    textbook: str
+    put_in: str  # the textbook formula, with {key} for each figure
+
+
+RESULTS = (
+    Result(
+        "b",
+        "Slope",
+        "b = [nΣxy − (Σx)(Σy)] / [nΣx² − (Σx)²]",
+        "b = [{n}({sum_xy}) − ({sum_x})({sum_y})] / [{n}({sum_x2}) − ({sum_x})²]",
+    ),
+    Result("a", "Intercept", "a = [Σy − bΣx] / n", "a = [{sum_y} − ({b})({sum_x})] / {n}"),
+    Result("sse", "SSE", "SSE = Σ(y − ŷ)² = SSyy − b·SSxy", "SSE = {ssyy} − ({b})({ssxy})"),
+    Result("r2", "R²", "R² = 1 − SSE / SSyy", "R² = 1 − {sse} / {ssyy}"),
+)
+_WORKING_LABELS = {
+    "n": "Points, n",
+    "ssxy": "SSxy",
+    "ssyy": "SSyy",
+    "mean_x": "Mean of x",
+    "centre_y": "ŷ at the mean of x",
+    "least_x": "Least x",
+    "greatest_x": "Greatest x",
+    "first_y": "ŷ at the least x",
+    "last_y": "ŷ at the greatest x",
+}
+_SUM_KEYS = ("sum_x", "sum_y", "sum_xy", "sum_x2", "sum_residual2")
+
+
+class LineSummary:
+    def __init__(self, line: Fit, corner: tuple[int, int], table: Area, sums: list[float]) -> None:
+        """`table` is the worked table's body, which has its `sums` in the row below."""
+        self.line = line
+        self.top, self.left = corner
+        self.right = self.left + len(WIDTHS) - 1
+        self.chart_area = Area(
+            self.top + _CHART_ROW, self.left, self.top + _WORKING_ROW - 2, self.right
+        )
+        rows = {result.key: self.top + _RESULTS_ROW + 2 * i for i, result in enumerate(RESULTS)}
+        rows |= {key: self.top + _WORKING_ROW + 1 + i for i, key in enumerate(_WORKING_LABELS)}
+        self._places = {key: (row, self.left + 1) for key, row in rows.items()} | {
+            key: (table.bottom + 1, table.left + j) for j, key in enumerate(_SUM_KEYS)
+        }
+        self._formulas = self._figures(table)
+        self.values = {key: formula.value for key, formula in self._formulas.items()}
+        self.values.update(zip(_SUM_KEYS, map(figure_cell, map(Decimal, sums)), strict=True))
+
+    def area(self, first: str, last: str) -> Area:
+        return Area(*self._places[first], *self._places[last])
+
+    def address(self, key: str) -> str:
+        return self.area(key, key).address(fixed=True)
+
+    def fitted(self, x: str) -> str:
+        """About the mean, since a + b·x cancels away most of its digits on dates."""
+        return f"{self.address('centre_y')}+{self.address('b')}*({x}-{self.address('mean_x')})"
+
+    @precise
+    def _figures(self, table: Area) -> dict[str, Formula]:
+        line, moments, at = self.line, self.line.moments, self.address
+        x, y = (table._replace(left=j, right=j).address() for j in (table.left, table.left + 1))
+        mean_x, ends = float(moments.mean_x), [line.sample.x.min(), line.sample.x.max()]
+        centre_y, first_y, last_y = line.predict(np.array([[mean_x, *ends]]))
+
+        def formula(text: str, value: Decimal | float) -> Formula:
+            return Formula("=" + text, figure_cell(Decimal(value)))
+
+        figures = {
+            "b": formula(f"SLOPE({y},{x})", line.slopes[0]),
+            "a": formula(f"INTERCEPT({y},{x})", line.intercept),
+            "sse": formula(at("sum_residual2"), line.sse),
+            "r2": formula(f"RSQ({y},{x})", statistic(line, "r2") if line.sst else 0),
+            "n": formula(f"COUNT({x})", line.sample.n),
+            "ssxy": formula(f"COVAR({x},{y})*{at('n')}", moments.ssxy),
+            "ssyy": formula(f"DEVSQ({y})", moments.ssyy),
+            "mean_x": formula(f"AVERAGE({x})", mean_x),
+            "centre_y": formula(f"AVERAGE({y})", centre_y),
+            "least_x": formula(f"MIN({x})", ends[0]),
+            "greatest_x": formula(f"MAX({x})", ends[1]),
+            "first_y": formula(self.fitted(at("least_x")), first_y),
+            "last_y": formula(self.fitted(at("greatest_x")), last_y),
+        }
+        if not line.sst:
+            figures["r2"] = figures["r2"]._replace(value=CellError(DIV0))
+        if abs(mean_x) > 100 * (ends[1] - ends[0]):
+            # The mean of timestamps is rounded by enough to show in the residuals: allow for it.
+            rounding = f"AVERAGE(IF(ISNUMBER({x}),{x}-{at('mean_x')}))"
+            text = f"=AVERAGE({y})-{at('b')}*{rounding}"
+            figures["centre_y"] = figures["centre_y"]._replace(text=text, is_array=True)
+        return figures
+
+    def filled_in(self, template: str, digits: int | None = None) -> Formula:
+        """Live text, with the figure that each {key} stands for."""
+        pieces, shown = [], []
+        for index, part in enumerate(re.split(r"\{(\w+)\}", template)):
+            if index % 2 == 0:
+                pieces.append(text_literal(part))
+                shown.append(part)
+                continue
+            if not isinstance(value := self.values[part], float):
+                return Formula("=" + self.address(part), value)
+            place = max(rounding_place(value, digits or _SHOWN_DIGITS.get(part, 7)), 0)
+            pieces.append(f"ROUND({self.address(part)},{place})")
+            shown.append(f"{round(value, place):.15G}")
+        return Formula("=" + "&".join(p for p in pieces if p != '""'), "".join(shown))
+
+    def widths(self) -> list[float]:
+        """The last column stretches, so that the longest working stays inside the panel."""
+        longest = max(len(str(self.filled_in(result.put_in).value)) for result in RESULTS)
+        return [*WIDTHS[:-1], max(WIDTHS[-1], round(0.9 * longest) - sum(WIDTHS[3:-1]))]
+
+    def _equation(self) -> Formula:
+        a, b = self.filled_in("ŷ = {a}", 6), self.filled_in("{b}x", 6)
+        if not (isinstance(a.value, str) and isinstance(b.value, str)):
+            return b if isinstance(a.value, str) else a
+        text = f'=SUBSTITUTE({a.text[1:]}&" + "&{b.text[1:]},"+ -","− ")'
+        return Formula(text, f"{a.value} + {b.value}".replace("+ -", "− "))
+
+    def _band(self, offset: int, content: Cell | Formula, style: Style) -> Iterator[Entry]:
+        """Text across the whole panel. It spills over the empty cells, so nothing is merged."""
+        yield Entry(self.top + offset, self.left, content, style)
+        for column in range(self.left + 1, self.right + 1):
+            yield Entry(self.top + offset, column, None, style)
+
+    def _figure(self, key: str, style: Style) -> Entry:
+        value = self.values[key]
+        digits = digits_for(value if isinstance(value, float) else math.nan)
+        if key.endswith("_x"):
+            digits = digits_for(
+                [
+                    self.line.sample.x.min(),
+                    self.line.sample.x.max(),
+                    float(self.line.moments.mean_x),
+                ]
+            )
+        return Entry(*self._places[key], self._formulas[key], digits.applied_to(style))
+
+    def entries(self, title: str, notes: list[str]) -> Iterator[Entry]:
+        yield from self._band(0, title, styles.TITLE)
+        yield from self._band(1, self._equation(), styles.BANNER)
+        for result in RESULTS:
+            row, _ = self._places[result.key]
+            yield Entry(row, self.left, result.label, styles.LABEL)
+            yield self._figure(result.key, styles.FIGURE)
+            yield Entry(row, self.left + 3, result.textbook, styles.NOTE)
+            yield Entry(row + 1, self.left + 3, self.filled_in(result.put_in), styles.TEXT)
+        if notes:
+            yield Entry(self.top + _CHART_ROW - 1, self.left, " ".join(notes), styles.NOTE)
+        yield from self._band(_WORKING_ROW, "Working figures", styles.BANNER)
+        for key, label in _WORKING_LABELS.items():
+            yield Entry(self._places[key][0], self.left, label, styles.NOTE)
+            yield self._figure(key, styles.ASIDE)

@@ -1,0 +1,73 @@
+"""The look of every report, and number formats that suit the figures in them."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .layout import Style
+
+NAVY, ORANGE, _GREY, _PALE = "#1F3864", "#D9730D", "#595959", "#E9EEF7"
+GRIDLINE = "#E3E3E3"
+ZERO_WIDTH_SPACE = "\u200b"
+
+PLAIN = Style()
+INPUT = Style(colour="#0000FF")  # by analysts' custom, typed figures are blue
+HEADING = Style(bold=True, colour="#FFFFFF", fill=NAVY)
+TITLE = replace(HEADING, align="left")
+TOTAL = Style(bold=True, fill=_PALE, rule_above=True)
+BANNER = Style(align="left", bold=True, colour=NAVY, fill=_PALE)
+LABEL = Style(align="left", bold=True)
+FIGURE = Style(bold=True)
+TEXT = Style(align="left")
+NOTE = Style(align="left", colour=_GREY)
+ASIDE = Style(colour=_GREY)
+
+
+class Digits(NamedTuple):
+    """How to show some figures."""
+
+    decimals: int | None  # None for scientific notation
+    grouped: bool = False
+
+    @property
+    def number_format(self) -> str:
+        if self.decimals is None:
+            return "0.00000E+00"
+        if not self.decimals and not self.grouped:
+            return "General"  # so that a fraction typed in later is not hidden
+        return ("#,##0" if self.grouped else "0") + ("." + "0" * self.decimals).rstrip(".")
+
+    def text(self, value: float) -> str:
+        if self.decimals is None:
+            return f"{value:.5E}"
+        return f"{value:{',' if self.grouped else ''}.{self.decimals}f}"
+
+    def width(self, values: ArrayLike) -> int:
+        """The characters that the longest of these figures takes."""
+        return len(self.text(-float(np.nanmax(np.abs(values), initial=0))))
+
+    def applied_to(self, style: Style) -> Style:
+        return replace(style, number_format=self.number_format)
+
+
+def digits_for(values: ArrayLike, significant: int = 6) -> Digits:
+    """The fewest decimals that show the values whole, or to so many digits of their spread."""
+    finite = np.asarray(values, dtype=float).ravel()
+    finite = finite[np.isfinite(finite)]
+    largest = float(np.abs(finite).max(initial=0))
+    if largest and not 1e-5 <= largest < 1e13:
+        return Digits(None)
+    spread = min(float(np.ptp(finite)), largest) if largest else 0
+    most = min(rounding_place(spread or largest, significant), rounding_place(largest, 13))
+    shown_whole = (d for d in range(most) if np.allclose(finite.round(d), finite, 1e-14, 0))
+    return Digits(next(shown_whole, max(most, 0)), grouped=largest >= 10_000)
+
+
+def rounding_place(value: float, significant: int) -> int:
+    """The number of decimals at which ROUND keeps so many significant digits."""
+    return (
+        significant - 1 - (math.floor(math.log10(abs(value))) if 0 < abs(value) < math.inf else 0)
+    )

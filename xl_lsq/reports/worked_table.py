@@ -1,0 +1,172 @@
+"""The worked table: x, y, xy, x² and residual² beside the user's data, as live native formulas."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ..cells.addresses import LAST_COLUMN, LAST_ROW, Area, column_letters
+from ..cells.selection import Selection
+from ..cells.text import Kind
+from ..cells.values import Cell, number_grid
+from ..core.errors import NUM, VALUE, LsqError, counted, quoted
+from ..core.fit import fit
+from ..core.models import LINEAR
+from ..core.precision import Floats
+from ..core.worked import HEADINGS, worked_columns
+from . import line_summary, styles
+from .layout import Chart, Entry, Formula, FormulaColumn, Report, Series, Style
+from .line_summary import LineSummary
+from .source_formulas import SourceFormulas
+from .styles import digits_for
+
+_PANEL = len(HEADINGS) + 1  # columns from the table's left to the panel's
+_CHART_DATA = _PANEL + len(line_summary.WIDTHS) + 1
+_SIGNIFICANT_DIGITS = (6, 6, 7, 7, 4)
+
+
+class WorkedTable:
+    """The figures for a selection, ready to be laid out at any column."""
+
+    def __init__(self, selection: Selection) -> None:
+        sample = selection.data.sample
+        if len(sample.x) > 1:
+            name = quoted(selection.data.predictors[0].name)
+            groups = counted(len(sample.x) + 1, "group")
+            raise LsqError(VALUE, f"A line needs numbers or two groups, and {name} has {groups}.")
+        self.selection = selection
+        self.line = fit(sample, LINEAR)
+        self.worked = worked_columns(self.line)
+        self.digits = [
+            digits_for(column, significant)
+            for column, significant in zip(self.worked.columns, _SIGNIFICANT_DIGITS, strict=True)
+        ]
+        # A chart counts x as 1, 2, 3… if any x is text, and plots a text y at zero.
+        strips = (selection.x, selection.y)
+        self.needs_chart_data = not all(
+            s and (s.cells.kinds() == Kind.NUMBER).all() for s in strips
+        )
+        self.width = _CHART_DATA + 2 if self.needs_chart_data else _CHART_DATA - 1
+
+        source = selection.y.area
+        self._first_row = source.top if source.width == 1 else source.top + 1
+        self._last_row = self._first_row + selection.data.every_row.n - 1
+        # Data that starts in row 1 leaves no room for headings; the sums' labels then serve.
+        self._heading_row = selection.header_row or self._first_row - 1
+        self.top = max(self._heading_row, 1)
+        self.bottom = max(self._last_row + 2, self.top + line_summary.HEIGHT - 1)
+
+    @property
+    def title(self) -> str:
+        sample = self.line.sample
+        x_name = sample.names[0] if self.selection.x else "1, 2, 3…"
+        return f"Least-squares line of {sample.y_name} on {x_name}"
+
+    def summary(self, left: int) -> LineSummary:
+        body = Area(self._first_row, left, self._last_row, left + len(HEADINGS) - 1)
+        return LineSummary(self.line, (self.top, left + _PANEL), body, self.worked.sums)
+
+    def report(self, left: int, x_format: str = "General") -> Report:
+        area = Area(self.top, left, self.bottom, left + self.width - 1)
+        if area.bottom > LAST_ROW or area.right > LAST_COLUMN:
+            raise LsqError(NUM, "The sheet has no room for the table beside this data.")
+        summary = self.summary(left)
+        columns = self._columns(left, summary)
+        entries = [*self._frame(columns), *summary.entries(self.title, self.selection.notes)]
+        widths = [*self._widths(), 2.0, *summary.widths()]
+        points = [strip.area for strip in (self.selection.x, self.selection.y) if strip]
+        if self.needs_chart_data:
+            chart_data = self._chart_data(left, summary, x_format)
+            points = [column.area for column in chart_data]
+            columns += chart_data
+            entries += self._headings(chart_data, ("Chart x", "Chart y"), styles.ASIDE)
+            widths += [2.0, max(widths[0], len(x_format) + 2), widths[1]]
+        chart = self._chart(summary, points)
+        return Report(area, entries, columns, dict(enumerate(widths, start=left)), [chart])
+
+    def _column_area(self, column: int) -> Area:
+        return Area(self._first_row, column, self._last_row, column)
+
+    def _cells_of(self, column: int) -> Callable[[int], str]:
+        letters, top = column_letters(column), self._first_row
+        return lambda index: f"{letters}{top + index}"
+
+    def _row_for_row(self, values: Floats, in_gaps: Cell) -> list[Cell]:
+        cells, kept = number_grid(values[None])[0], self.line.sample.kept
+        if kept is None:
+            return cells
+        spread = np.full(self.selection.data.every_row.n, in_gaps, dtype=object)
+        spread[kept] = cells
+        return list(spread)
+
+    def _columns(self, left: int, summary: LineSummary) -> list[FormulaColumn]:
+        source = SourceFormulas(self.selection)
+        x, y = self._cells_of(left), self._cells_of(left + 1)
+        fitted = summary.fitted("{}").format
+        formulas: list[Callable[[int], str]] = [
+            lambda i: f'=IF({source.is_gap(i)},"",{source.x(i)})',
+            lambda i: f'=IF({x(i)}="","",{source.y(i)})',
+            lambda i: f'=IF({x(i)}="","",{x(i)}*{y(i)})',
+            lambda i: f'=IF({x(i)}="","",{x(i)}*{x(i)})',
+            lambda i: f'=IF({x(i)}="","",({y(i)}-({fitted(x(i))}))^2)',
+        ]
+        return [
+            FormulaColumn(
+                self._column_area(left + j),
+                formula,
+                self._row_for_row(self.worked.columns[j], ""),
+                self.digits[j].applied_to(styles.PLAIN),
+                fills_down=j > 1 or source.fills_down,
+            )
+            for j, formula in enumerate(formulas)
+        ]
+
+    def _headings(
+        self, columns: list[FormulaColumn], names: tuple[str, ...], style: Style
+    ) -> Iterator[Entry]:
+        if self._heading_row:
+            for column, name in zip(columns, names, strict=True):
+                yield Entry(self._heading_row, column.area.left, name, style)
+
+    def _frame(self, columns: list[FormulaColumn]) -> Iterator[Entry]:
+        """The headings above, and the sums and their labels below."""
+        yield from self._headings(columns, HEADINGS, styles.HEADING)
+        sums = number_grid(np.array([self.worked.sums]))[0]
+        for column, heading, total in zip(columns, HEADINGS, sums, strict=True):
+            style = replace(styles.TOTAL, number_format=column.style.number_format)
+            formula = Formula(f"=SUM({column.area.address()})", total)
+            yield Entry(self._last_row + 1, column.area.left, formula, style)
+            yield Entry(self._last_row + 2, column.area.left, "Σ" + heading, styles.ASIDE)
+
+    def _widths(self) -> Iterator[float]:
+        for digits, column, total in zip(self.digits, *self.worked, strict=True):
+            yield max(digits.width(np.append(column, total)) + 2.0, 11.0)
+
+    def _chart_data(self, left: int, summary: LineSummary, x_format: str) -> list[FormulaColumn]:
+        """x and y again, with each gap drawn on top of the leftmost point."""
+        x, y = (self._column_area(left + j).address(fixed=True) for j in (0, 1))
+        least_x = summary.address("least_x")
+        stand_ins = (least_x, f"INDEX({y},MATCH({least_x},{x},0))")
+        leftmost = int(np.argmin(self.worked.columns[0]))
+
+        def column(j: int) -> FormulaColumn:
+            cell, values = self._cells_of(left + j), self.worked.columns[j]
+            return FormulaColumn(
+                self._column_area(left + _CHART_DATA + j),
+                lambda i: f'=IF({cell(i)}="",{stand_ins[j]},{cell(i)})',
+                self._row_for_row(values, float(values[leftmost])),
+                self.digits[j].applied_to(styles.ASIDE),
+            )
+
+        # The chart's axis takes its format from these cells, so dates stay dates.
+        return [column(0)._replace(style=replace(styles.ASIDE, number_format=x_format)), column(1)]
+
+    def _chart(self, summary: LineSummary, points: list[Area]) -> Chart:
+        sample = self.line.sample
+        line = summary.area("least_x", "greatest_x"), summary.area("first_y", "last_y")
+        series = [
+            Series("Data", points[0], points[1], styles.NAVY),
+            Series("Fitted line", *line, styles.ORANGE, is_line=True),
+        ]
+        title = "Data and fitted line"
+        return Chart(summary.chart_area, title, sample.names[0], sample.y_name, series)
