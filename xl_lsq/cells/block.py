@@ -126,6 +126,8 @@ def python_cell(value: Any) -> Cell:
     """A Python value as a cell would hold it: dates as serials, and TRUE as 1."""
     if value is None or isinstance(value, str | CellError):
         return value
+    if isinstance(value, np.datetime64):
+        return python_cell(value.astype("M8[us]").item())
     if isinstance(value, dt.date):
         return serial(value) if value == value else None  # pandas' NaT is not itself
     if isinstance(value, dt.time):

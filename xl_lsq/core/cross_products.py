@@ -18,8 +18,9 @@ from .blocks import row_blocks
 from .doubled import Doubled, two_sum
 from .precision import ZERO, Decimals, Floats, decimals, precise
 
-# The relative error allowed for in a dot product that is not exact.
-_DOT_ROUNDING = 2.0**-48
+# The relative error of a block's dot product when its rounding errors all lean one way, as
+# they do for a column of a few repeated values. It is usually a thousand times less.
+_DOT_ROUNDING = 2.0**-46
 # Up to this many pieces, matrix-vector products beat BLAS's matrix product.
 _NARROW = 32
 

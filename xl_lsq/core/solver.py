@@ -16,7 +16,7 @@ from .doubled import DOUBLED_ROUNDING
 from .precision import DECIMAL_ROUNDING, UNDEFINED, ZERO, Decimals, precise, rough_roots
 
 _SLICES_TO_TRY = (1, 3, 5, 8)
-_TOLERANCE = Decimal(2.0**-45)  # 13.5 digits
+_TOLERANCE = Decimal(2.0**-44)  # 13.2 digits
 # A term is dropped when it differs from a mix of earlier ones only by the rounding of numbers
 # that were saved with Excel's 15 digits, or from a constant only in a double's last bit.
 _SAVED_ROUNDING = Decimal(2.0**-48)

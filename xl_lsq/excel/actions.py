@@ -13,7 +13,6 @@ from ..core.errors import Refusal
 from ..functions.explanation import explanation
 from ..reports.worked_table import WorkedTable
 from . import painting, sharing, wire
-from .formula_text import first_call
 from .safe_xlwings import xw
 
 # More live formulas and chart points than this would freeze Excel for too long.
@@ -72,6 +71,8 @@ def worked_table(pieces: Sequence[Any], left: int) -> Iterator[Any]:
 
 @_action
 def call_in(formula: str) -> list[str]:
+    from .formula_text import first_call  # the other buttons need not wait for its engine
+
     return first_call(formula)
 
 

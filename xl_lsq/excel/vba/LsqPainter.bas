@@ -9,23 +9,29 @@ Private oldWidths() As Double
 Private newCharts As Collection
 
 Public Sub Paint(ByVal sheet As Worksheet, ByRef answer As Variant)
-    Dim description As String
+    Dim failure As String
     steps = answer
     position = 0
     Remember sheet.Range(NextValue())
+    failure = PaintSteps(sheet)
+    steps = Empty
+    If failure = "" Then Exit Sub
+    UndoPainting
+    Refuse "Nothing was written, because Excel refused a step: " & failure
+End Sub
+
+' Returns what went wrong, if anything did.
+Private Function PaintSteps(ByVal sheet As Worksheet) As String
     On Error GoTo Failed
     Do While position < UBound(steps)
         PaintStep sheet, NextValue()
     Loop
-    canvas.Calculate
-    steps = Empty
-    Exit Sub
+    ' In a workbook on manual calculation, nothing else would.
+    sheet.Calculate
+    Exit Function
 Failed:
-    description = Err.description
-    steps = Empty
-    UndoPainting
-    Refuse "Nothing was written, because Excel refused a step: " & description
-End Sub
+    PaintSteps = Err.Description
+End Function
 
 ' The cells were empty, but may have had formats. The add-in's own sheet keeps those.
 Private Sub Remember(ByVal area As Range)
@@ -127,7 +133,7 @@ Private Sub PaintChart(ByVal area As Range)
         .HasLegend = False
         .HasTitle = True
         .ChartTitle.Text = NextValue()
-        .ChartTitle.Font.Size = 12
+        .ChartTitle.Characters.Font.Size = 12
         PaintAxis .Axes(xlCategory)
         PaintAxis .Axes(xlValue)
     End With
@@ -157,7 +163,7 @@ End Sub
 Private Sub PaintAxis(ByVal drawn As Axis)
     drawn.HasTitle = True
     drawn.AxisTitle.Text = NextValue()
-    drawn.AxisTitle.Font.Bold = False
+    drawn.AxisTitle.Characters.Font.Bold = False
     drawn.TickLabelPosition = xlTickLabelPositionLow
     drawn.HasMajorGridlines = True
     drawn.MajorGridlines.Border.Color = NextValue()

@@ -6,6 +6,7 @@ Public Const ERROR_REFUSED As Long = vbObjectError + 513
 Private Const ERROR_IN_PYTHON As Long = &H80004005
 
 Private server As Object
+Private startCount As Long
 Private startFailure As String
 
 Public Sub Refuse(ByVal sentence As String)
@@ -70,7 +71,8 @@ Private Function TryToStart() As String
             TryToStart = "the folder " & PythonFolder() & " is missing."
             Exit Function
         End If
-        started = ActivateServer(result, SERVER_COMMAND, 1)
+        startCount = startCount + 1
+        started = ActivateServer(result, ServerCommand(), 1)
         EnterFolder usersFolder
         If started Then
             Set server = result
@@ -84,5 +86,10 @@ End Function
 Private Sub StopServer()
     Dim result As Variant
     Set server = Nothing
-    ActivateServer result, SERVER_COMMAND, -1
+    ActivateServer result, ServerCommand(), -1
 End Sub
+
+' The DLL gives each command its own class ID, and a dead server's may still be registered.
+Private Function ServerCommand() As String
+    ServerCommand = SERVER_COMMAND & " " & startCount
+End Function

@@ -1,0 +1,16 @@
+import os
+import platform
+import sys
+from importlib import import_module, metadata
+
+NAMES = ("accuracy", "fits", "interfaces", "bridge")
+
+versions = ", ".join(f"{name} {metadata.version(name)}" for name in ("numpy", "scipy", "pandas"))
+print(
+    f"Python {platform.python_version()}, {versions}; {platform.machine()}, {os.cpu_count()} cores"
+)
+for name in sys.argv[1:] or NAMES:
+    if name not in NAMES:
+        sys.exit(f"Choose from: {', '.join(NAMES)}")
+    print(f"\n## {name.capitalize()}\n")
+    import_module(f"benchmarks.{name}").main()

@@ -1,0 +1,46 @@
+"""`xl_lsq.fit`, with standard errors, on arrays."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from scipy import stats
+
+import xl_lsq
+
+from .timing import RACE_HEADINGS, medians, print_table, race_row
+
+MILLION = 1_000_000
+
+
+def _rows() -> Iterator[list[str]]:
+    random = np.random.default_rng(0)
+    x, noise = random.uniform(0, 100, MILLION), random.normal(size=MILLION)
+    y, steps = 3 + 2 * x + noise, np.arange(float(MILLION))
+    lines = {
+        "Line, 1,000,000 points": (x, y, 2),
+        "Line, 1,000,000 timestamps": (1.7e9 + steps, 500 + steps / 1e4 + noise, None),
+        "Line, 1,000,000 points, R² = 1 − 3e-12": (steps, 3 + 2 * steps + noise, None),
+        "Line, 100 points": (x[:100], y[:100], None),
+    }
+    for work, (*data, target) in lines.items():
+        times = medians(partial(stats.linregress, *data), partial(xl_lsq.fit, *data))
+        yield race_row(work, "`linregress`", times, target)
+
+    for rows, columns, goal in ((MILLION, 10, 2), (100_000, 50, None)):
+        matrix = random.normal(size=(rows, columns))
+        response = matrix @ random.normal(size=columns) + noise[:rows]
+        design = np.column_stack([np.ones(rows), matrix])
+        peer = partial(np.linalg.lstsq, design, response)
+        times = medians(peer, partial(xl_lsq.fit, matrix, response))
+        yield race_row(f"Regression, {rows:,}×{columns}", "`lstsq`", times, goal)
+
+    times = medians(partial(np.polyfit, x, y, 3), partial(xl_lsq.fit, x, y, "cubic"))
+    yield race_row("Cubic, 1,000,000 points", "`polyfit`", times, None)
+    growth = np.exp(y / 50)
+    times = medians(lambda: np.polyfit(x, np.log(growth), 1), partial(xl_lsq.fit, x, growth, "exp"))
+    yield race_row("Exponential, 1,000,000 points", "`polyfit` on ln y", times, None)
+
+
+def main() -> None:
+    print_table(RACE_HEADINGS, _rows())

@@ -1,0 +1,77 @@
+"""LibreOffice recalculates written tables, and must get the core's figures."""
+
+import re
+
+import numpy as np
+import openpyxl
+import pytest
+
+from tests.support.libreoffice import recalculated
+from xl_lsq import evaluate
+from xl_lsq.cli import main
+
+Y = [10.5, 12, 13.1, 15.2, 16, 18.4]
+SECONDS = (45719 + np.arange(6) / 86400).tolist()
+# Each has the data that the table is written for, then the edits that a user makes.
+SCENES = {
+    "plain": (list(enumerate(Y)), {"B3": 40, "A7": 11.5}),
+    "new gaps": (list(enumerate(Y)), {"B2": None, "A4": "N/A", "B5": "14", "B6": True}),
+    "old gaps": ([(1, 2), (2, None), (3, "n/a"), (None, 9), (5, 7), (6, 12)], {"B3": 4.5}),
+    "timestamps": (list(zip(SECONDS, Y, strict=True)), {"B4": 14}),
+    "timestamps and gaps": (list(zip(SECONDS, [*Y[:2], ".", *Y[3:]], strict=True)), {"B7": 19}),
+    "unix time": ([(1.7e9 + i / 8, y) for i, y in enumerate(Y)], {"B2": 9}),
+    "text": ([("2024-01-31", "$1,200.50"), ("2024-02-01", "(3)"), ("2024-02-05", 8)], {"B4": 5}),
+    "groups": ([("new", 52), ("used", 44), ("New", 56), ("used", 40)], {"A5": "new"}),
+    "one column": ([(y,) for y in [*Y[:2], None, *Y[3:]]], {"A2": 3}),
+}
+
+
+@pytest.fixture(scope="module")
+def sheets(tmp_path_factory):
+    """For each scene: as written, recalculated as it is, its data once edited, and recalculated."""
+    folder, written, books = tmp_path_factory.mktemp("tables"), [], []
+    for name, (rows, edits) in SCENES.items():
+        source, path = openpyxl.Workbook(), folder / f"{name}.xlsx"
+        for row in [("t", "v")[-len(rows[0]) :], *rows]:
+            source.active.append(row)
+        source.save(folder / "source.xlsx")
+        assert main(["table", str(folder / "source.xlsx"), "-o", str(path)]) == 0
+        written.append(openpyxl.load_workbook(path, data_only=True).active)
+        books += [openpyxl.load_workbook(path), openpyxl.load_workbook(path)]
+        for address, value in edits.items():
+            books[-1].active[address] = value
+    results = recalculated(books, folder)
+    edited = [book.active for book in books[1::2]]
+    return dict(
+        zip(SCENES, zip(written, results[::2], edited, results[1::2], strict=True), strict=True)
+    )
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_the_figures_follow_an_edit(sheets, scene):
+    _, _, edited, sheet = sheets[scene]
+    rows = SCENES[scene][0]
+    width, last = len(rows[0]), len(rows) + 1
+    data = [list(row) for row in edited.iter_rows(1, last, 1, width, values_only=True)]
+    table = sheet.iter_rows(2, last + 1, width + 2, width + 6, values_only=True)
+    used = [row for row in table if row[0] not in (None, "")]
+    expected = evaluate("LSQ_TABLE", data)[1:]
+    assert np.array(used, dtype=float) == pytest.approx(np.array(expected), rel=1e-10)
+    figures = [sheet.cell(row, width + 9).value for row in (3, 5, 7, 9)]
+    core = [evaluate(f"LSQ_{name}", data) for name in ("SLOPE", "INTERCEPT", "SSE", "RSQ")]
+    assert figures == pytest.approx(core, rel=1e-11)
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_every_saved_value_is_what_its_formula_gives(sheets, scene):
+    written, sheet, _, _ = sheets[scene]
+    for cell in (cell for row in written.iter_rows() for cell in row):
+        found, saved = sheet[cell.coordinate].value, cell.value
+        if cell.column > 1 and cell.offset(0, -1).value == "ŷ at the mean of x":
+            continue  # it makes up for however the program rounded that mean
+        if isinstance(saved, int | float):
+            assert found == pytest.approx(saved, rel=1e-10), cell.coordinate
+        elif not re.search(
+            r"\dE[-+]", str(saved)
+        ):  # each program has its own rule for when to use exponents
+            assert (found or "") == (saved or ""), cell.coordinate
