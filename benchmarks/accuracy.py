@@ -17,7 +17,9 @@ from .timing import print_table
 
 def _problems() -> Iterator[tuple[str, Any, Any, str, Any]]:
     if SHARED.exists():
-        yield from ((f"NIST {name}", *nist_linear(name)) for name in NIST_LINEAR)
+        for name in NIST_LINEAR:
+            x, y, model, answers = nist_linear(name)
+            yield f"NIST {name}", x, y, model, answers
     else:
         print("NIST's sets are left out: ../shared/data is not beside this checkout.\n")
     noise, steps = np.random.default_rng(0).normal(size=(3, 50)), np.arange(50.0)

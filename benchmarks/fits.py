@@ -23,8 +23,8 @@ def _rows() -> Iterator[list[str]]:
         "Line, 1,000,000 points, R² = 1 − 3e-12": (steps, 3 + 2 * steps + noise, None),
         "Line, 100 points": (x[:100], y[:100], None),
     }
-    for work, (*data, target) in lines.items():
-        times = medians(partial(stats.linregress, *data), partial(xl_lsq.fit, *data))
+    for work, (across, up, target) in lines.items():
+        times = medians(partial(stats.linregress, across, up), partial(xl_lsq.fit, across, up))
         yield race_row(work, "`linregress`", times, target)
 
     for rows, columns, goal in ((MILLION, 10, 2), (100_000, 50, None)):
@@ -35,7 +35,8 @@ def _rows() -> Iterator[list[str]]:
         times = medians(peer, partial(xl_lsq.fit, matrix, response))
         yield race_row(f"Regression, {rows:,}×{columns}", "`lstsq`", times, goal)
 
-    times = medians(partial(np.polyfit, x, y, 3), partial(xl_lsq.fit, x, y, "cubic"))
+    curve = np.polyval([1e-4, -0.01, 2, 3], x) + 5 * noise
+    times = medians(partial(np.polyfit, x, curve, 3), partial(xl_lsq.fit, x, curve, "cubic"))
     yield race_row("Cubic, 1,000,000 points", "`polyfit`", times, None)
     growth = np.exp(y / 50)
     times = medians(lambda: np.polyfit(x, np.log(growth), 1), partial(xl_lsq.fit, x, growth, "exp"))

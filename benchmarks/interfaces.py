@@ -20,7 +20,8 @@ import sys, numpy, pandas
 frame = pandas.read_csv(sys.argv[1])
 x, y = frame.x, frame.y
 b, a = numpy.polyfit(x, y, 1)
-frame.assign(x1=x, y1=y, xy=x * y, x2=x * x, r2=(y - a - b * x) ** 2).to_excel(sys.argv[2], index=False)
+frame = frame.assign(x1=x, y1=y, xy=x * y, x2=x * x, r2=(y - a - b * x) ** 2)
+frame.to_excel(sys.argv[2], index=False)
 """
 
 

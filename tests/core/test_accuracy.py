@@ -120,3 +120,19 @@ def test_the_callers_decimal_settings_change_nothing():
     with decimal.localcontext(prec=3, traps=[decimal.Inexact]):
         found = xl_lsq.evaluate("LSQ_COEF", [[1, 2.2], [2, 4.1], [3, 5.7], [5, 9.3]], "power")
     assert found == expected
+
+
+@pytest.mark.parametrize("noise", [3, 0.02, 1e-7])
+@pytest.mark.parametrize("kind", ["serial timestamps", "two values", "date serials"])
+def test_long_lines_whether_or_not_plain_sums_will_do(kind, noise):
+    random = np.random.default_rng(9)
+    [x] = hard_columns(kind, random, 250)
+    y = 40 + (x - x.mean()) / x.std() + noise * random.normal(size=250)
+    # Repeating the points keeps the exact answer quick, and makes rounding errors lean one way.
+    fit, exact = xl_lsq.fit(np.tile(x, 401), np.tile(y, 401)), exact_fit([x], y)
+    shrinkage = (248 / (401 * 250 - 2)) ** 0.5
+    assert digits(fit.coefficients, exact.coefficients) >= 13
+    assert digits(fit.standard_errors / shrinkage, exact.standard_errors) >= 13
+    assert digits(fit.sse, 401 * exact.sse) >= 13
+    assert digits(fit.r2, 1 - exact.sse / exact_fit([], y).sse) >= 13
+    assert digits(fit.predict(x[:3]), y[:3] - np.array(exact.residuals[:3], dtype=float)) >= 13

@@ -15,7 +15,7 @@ POINTS = st.lists(st.tuples(FIGURES, FIGURES), min_size=4, max_size=12, unique_b
 
 @given(POINTS, st.sampled_from([0, 45658, 1.7e9]), st.integers(1, 2))
 def test_any_points_match_exact_arithmetic(points, offset, degree):
-    x, y = np.array(points).T + [[offset], [0]]
+    x, y = np.add(points, [offset, 0]).T
     assume(np.diff(np.sort(x)).min() > 1e-13 * np.abs(x).max())
     fit, exact = xl_lsq.fit(x, y, f"poly {degree}"), exact_fit([x], y, degree=degree)
     assert digits(fit.coefficients, exact.coefficients) >= 13

@@ -12,7 +12,7 @@ from pyvbaanalysis import analyze_module, analyze_office_file
 from tests.support.simulated_excel import SimulatedExcel
 from tests.support.stand_ins import CHECKED_MEMBERS
 from xl_lsq.excel.builder import build_addin
-from xl_lsq.excel.launch import Environment
+from xl_lsq.excel.environment import Environment
 from xl_lsq.excel.vba_source import string_expression
 
 

@@ -63,7 +63,7 @@ def test_whole_columns_are_trimmed_to_the_same_length(excel):
     other.vba_get("Range", ["A1:A2"]).vba_set("Formula", "=ROW()*2")
     excel.put("A1", column(3, 7, 99))
     assert excel.enter("C1", f"=LSQ_SLOPE(A:A,{other.name}!A:A)") == 2
-    assert [len(packed[2]) for packed in excel.windows.calls[-1][1][:2]] == [3, 3]
+    assert [len(packed[2]) // 8 for packed in excel.windows.calls[-1][1][:2]] == [3, 3]
 
 
 def test_the_wizard_waits_only_for_small_ranges(excel):

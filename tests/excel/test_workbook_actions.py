@@ -112,7 +112,8 @@ def test_the_folder_that_excel_records_is_taken_out(tmp_path):
     original = parts["xl/workbook.xml"]
     folder = (
         b'<mc:AlternateContent xmlns:mc="urn:mc"><mc:Choice Requires="x15">'
-        b'<x15ac:absPath url="C:\\Users\\author\\" xmlns:x15ac="urn:ac"/></mc:Choice></mc:AlternateContent>'
+        b'<x15ac:absPath url="C:\\Users\\author\\" xmlns:x15ac="urn:ac"/>'
+        b"</mc:Choice></mc:AlternateContent>"
     )
     parts["xl/workbook.xml"] = original.replace(b"<bookViews>", folder + b"<bookViews>")
     assert b"author" in parts["xl/workbook.xml"]

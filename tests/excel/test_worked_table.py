@@ -16,7 +16,7 @@ def press(excel, selection):
 
 def figures(excel):
     """Slope, intercept, SSE and R², found by their labels."""
-    rows = excel.sheet.rows()
+    rows = excel.values("A1:Z20")
     labels = ("Slope", "Intercept", "SSE", "R²")
     return [row[row.index(label) + 1] for label in labels for row in rows if label in row]
 

@@ -81,6 +81,7 @@ def test_files_as_people_save_them(table, tmp_path, content):
     ("content", "options", "words"),
     [
         ("", (), "no numbers"),
+        ("x,y\n1,\n2,\n3,\n", (), '"y" has no numbers'),
         (b"\x89PNG\r\n\x1a\n\0\0\0\x01\0", (), "neither a workbook nor text"),
         (b"PK\x03\x04 broken", (), "cannot be read as a workbook"),
         (PLAIN.replace("1400", "tbc"), (), '"tbc" in row 3'),

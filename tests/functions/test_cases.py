@@ -28,7 +28,7 @@ def test_case(case):
 
 
 def as_lsq(function, y, x=None, third=None, fourth=None):
-    """What one of Excel's functions gives, from the LSQ_ ones. None where there is no such model."""
+    """What one of Excel's functions gives, from the LSQ_ ones, or None if no model matches."""
     is_trend = function in ("TREND", "GROWTH")
     through_origin = (fourth if is_trend else third) is False
     if function in ("GROWTH", "LOGEST"):

@@ -19,6 +19,10 @@ Public Function EnterFolder(ByVal folder As String) As Boolean
     EnterFolder = Win32.enter_folder(folder)
 End Function
 
+Public Function BytesOf(ByRef numbers() As Double) As Variant
+    BytesOf = Win32.bytes_of(numbers)
+End Function
+
 Public Function WizardIsOpen() As Boolean
     WizardIsOpen = Win32.wizard_is_open()
 End Function

@@ -14,7 +14,7 @@ from ctypes import POINTER, byref, c_long, c_uint, c_ushort, c_void_p, c_wchar_p
 VT = {"Empty": 0, "Long": 3, "Double": 5, "String": 8, "Object": 9, "Error": 10, "Boolean": 11}
 VT |= {"Variant": 12, "Byte": 17}
 VT_ARRAY = 0x2000
-PACKING = {"Long": "i", "Double": "d"}
+PACKING = {"Long": "i", "Double": "d", "Byte": "B"}
 
 ole, automation, kernel = ctypes.windll.ole32, ctypes.windll.oleaut32, ctypes.windll.kernel32
 automation.SysAllocString.restype = automation.SafeArrayCreate.restype = c_void_p
@@ -66,7 +66,7 @@ def encode(value):
     kind, items = value["type"], value["items"]
     if kind == "Variant":
         return safe_array(kind, value["bounds"], b"".join(bytes(encode(item)) for item in items))
-    numbers = [item["long"] if kind == "Long" else item for item in items]
+    numbers = [item if kind == "Double" else item["long"] for item in items]
     return safe_array(kind, value["bounds"], struct.pack(f"{len(items)}{PACKING[kind]}", *numbers))
 
 

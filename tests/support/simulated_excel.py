@@ -1,6 +1,7 @@
 """pyOpenVBA's in-memory Excel, running the VBA that is read back from a built add-in."""
 
 import re
+import struct
 from importlib import import_module
 from pathlib import Path
 
@@ -105,6 +106,9 @@ class _Win32(VBAObject):
     def vba_get(self, name, args=(), named=None):
         if name == "wizard_is_open":
             return self.excel.wizard_is_open
+        if name == "bytes_of":
+            content = list(struct.pack(f"{len(args[0].items)}d", *args[0].items))
+            return VBAArray([(0, len(content) - 1)], element_type="Byte", items=content)
         if name != "CallUDF":
             plain = (as_pywin32_gives(to_json(value)) for value in args)
             return from_json(getattr(self.excel.windows, name)(*plain))

@@ -21,6 +21,8 @@ def as_pywin32_gives(value):
     items = [as_pywin32_gives(item) for item in value["items"]]
     lengths = [high - low + 1 for low, high in value["bounds"]]
     assert len(items) == math.prod(lengths)
+    if value["type"] == "Byte":
+        return memoryview(bytes(items))
     if len(lengths) == 1:
         return tuple(items)
     return tuple(tuple(items[row :: lengths[0]]) for row in range(lengths[0]))

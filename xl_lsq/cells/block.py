@@ -1,6 +1,7 @@
 """A rectangle of cells, held as arrays so that a million rows stay quick."""
 
 import datetime as dt
+import itertools
 import math
 import numbers
 import struct
@@ -18,7 +19,9 @@ from .date_text import serial
 from .text import Habits, Kind, read_texts
 from .values import Cell, CellError, Grid
 
+ROW_TYPES = (list, tuple, np.ndarray)
 _DEFAULT_HABITS = Habits()
+_STRETCH = 1024
 
 
 @dataclass(frozen=True)
@@ -35,17 +38,23 @@ class Block:
         habits: Habits = _DEFAULT_HABITS,
     ) -> Self:
         """`convert` turns whatever is not a float into a cell."""
-        widths = set(map(len, rows))
-        if len(widths) != 1 or 0 in widths:
-            raise LsqError(VALUE, "A range must be rows of equal length, with at least one cell.")
-        width, nan = widths.pop(), math.nan
-        floats = [cell if type(cell) is float else nan for row in rows for cell in row]
-        # struct reads a list of floats twice as fast as numpy does.
-        values = np.frombuffer(bytearray(struct.pack(f"{len(floats)}d", *floats)))
+        width = len(rows[0]) if len(rows) else 0
+        values = np.empty((len(rows), width))
+        # A stretch at a time, so that each pass over its cells finds them in the cache.
+        for start in range(0, max(len(rows), 1), _STRETCH):
+            stretch = rows[start : start + _STRETCH]
+            is_rows = all(issubclass(kind, ROW_TYPES) for kind in set(map(type, stretch)))
+            if not (width and is_rows and set(map(len, stretch)) == {width}):
+                raise LsqError(VALUE, "A range must be rows of equal length, with a cell in each.")
+            cells = list(itertools.chain.from_iterable(stretch))
+            if set(map(type, cells)) != {float}:
+                cells = [cell if type(cell) is float else math.nan for cell in cells]
+            # struct reads a list of floats twice as fast as numpy does.
+            struct.pack_into(f"{len(cells)}d", values.data, 8 * start * width, *cells)
         places = np.flatnonzero(np.isnan(values)).tolist()
         convert = convert or python_cell
         others = [convert(rows[place // width][place % width]) for place in places]
-        return cls.of_parts(values.reshape(-1, width), places, others, habits)
+        return cls.of_parts(values, places, others, habits)
 
     @classmethod
     def of_parts(

@@ -5,7 +5,10 @@ import re
 
 POINT, COMMA = ".", ","
 
-_SIGNS_AND_SPACES = str.maketrans("−–\xa0\u202f\u2009’", "--   '")
+_SIGNS_AND_SPACES = str.maketrans("−–\xa0\u202f\u2009’", "--   '") | {
+    code + 0xFEE0: code
+    for code in range(ord("!"), ord("~"))  # the full-width forms
+}
 _DRESSED = re.compile(
     r"(?P<sign>[-+]?) ?(?P<currency>[$€£¥₹]?) ?(?P<inner_sign>-?)"
     r"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.,])?)(?:e(?P<exponent>[-+]?[0-9]{1,3}))?"

@@ -74,7 +74,9 @@ def observe(
     x = variables.x[start:] if variables.x else Block(np.arange(1.0, y.shape[0] + 1)[:, None])
     weights = variables.weights and variables.weights[start:]
     predictors = tuple(map(Predictor, x_names))
-    if has_text:
+    if has_text and any(
+        b.marks and b.marks[0].max(initial=0) >= Kind.WORD for b in (y, x, weights) if b
+    ):
         predictors = _read_predictors(x_names, x, _usable(x, y, weights))
         named = [(y_name, y), *((p.name, x[:, j : j + 1]) for j, p in enumerate(predictors))]
         is_words = [False, *(p.levels is not None for p in predictors)]
@@ -104,12 +106,13 @@ def _header_end(blocks: Sequence[Block]) -> int:
     A header is the first row that holds anything, if it has no number and has a word over a
     column of numbers. A word over words may just as well be a category.
     """
-    kinds = np.hstack([block.kinds() for block in blocks])
+    top = np.hstack([block[:1].kinds() for block in blocks])
+    kinds = top if top.any() else np.hstack([block.kinds() for block in blocks])
     first = int(np.argmax(kinds.any(axis=1)))
     if (kinds[first] == Kind.NUMBER).any():
         return 0
-    for column in np.flatnonzero(kinds[first] == Kind.WORD):
-        if column == 0 or not _is_all_words(kinds[first + 1 :, column]):
+    for column in np.flatnonzero(kinds[first] == Kind.WORD).tolist():
+        if column == 0 or not _is_all_words(blocks[1][first + 1 :, column - 1].kinds()):
             return first + 1
     return 0
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..core.errors import VALUE, LsqError
-from .block import Block, python_cell
+from .block import ROW_TYPES, Block, python_cell
 from .date_text import EPOCH
 
 _DAY = np.timedelta64(1, "D")
@@ -19,10 +19,9 @@ def as_block(value: Any) -> Block:
         return _of_array(_of_pandas(value) if hasattr(value, "isna") else np.asanyarray(value))
     if not isinstance(value, list | tuple | range):
         return Block.of_rows([[value]])
-    value = list(value)
-    if value and all(issubclass(kind, list | tuple | np.ndarray) for kind in set(map(type, value))):
-        return Block.of_rows(value)
-    return Block.of_rows([value]).transposed()
+    if value and isinstance(value[0], ROW_TYPES):
+        return Block.of_rows(value)  # type: ignore[arg-type]
+    return Block.of_rows([list(value)]).transposed()
 
 
 def _of_pandas(value: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.errors import NA, VALUE, LsqError, counted, quoted
+from ..core.errors import DIV0, NA, VALUE, LsqError, counted, quoted
 from ..core.sample import Numbering
 from .addresses import Area, column_letters
 from .block import Block
@@ -153,6 +153,8 @@ def _choose(
         raise LsqError(VALUE, f"There are several columns of numbers: {columns}. {how_to_choose}")
     if y is None and not others:
         raise LsqError(VALUE, "There is no column of numbers left for y.")
+    if y is None and x is None and len(others) == 1:
+        _refuse_empty_neighbour(lines.block, table.rows, labels, others[0])
     y = others.pop() if y is None else y
     if x is None:
         x = others[0] if others else _two_groups_before(lines.block, table.rows, y)
@@ -163,3 +165,11 @@ def _two_groups_before(block: Block, rows: range, y: int) -> int | None:
     """Words on y's left are x if they make two groups, as in a formula. Otherwise they label."""
     groups = {block.label(row, y - 1).casefold() for row in rows} - {""} if y else set()
     return y - 1 if len(groups) == 2 < len(rows) else None
+
+
+def _refuse_empty_neighbour(block: Block, rows: range, labels: list[str], lone: int) -> None:
+    """Counting x as 1, 2, 3… would be wrong if the other column was meant to hold numbers."""
+    kinds = block[rows.start : rows.stop].kinds()
+    for j, label in enumerate(labels):
+        if label and abs(j - lone) == 1 and np.isin(kinds[:, j], (Kind.BLANK, Kind.GAP)).all():
+            raise LsqError(DIV0, f"The column {quoted(label)} has no numbers.")

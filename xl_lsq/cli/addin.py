@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 from ..core.errors import Refusal
 from ..excel import installer
 from ..excel.builder import build_addin
-from ..excel.launch import Environment
+from ..excel.environment import Environment
 from ..output import check_output, write_whole
 
 

@@ -64,7 +64,7 @@ def plain_axis(span: Span, *, may_shift: bool = True) -> Axis:
     lowest, highest = span.lowest * scale, span.highest * scale
     # Doubles within a factor of two of each other subtract exactly (Sterbenz's lemma).
     centre = (lowest + highest) / 2 if may_shift and span.is_far_from_zero else 0.0
-    return Axis(span.rms or max(centre - lowest, highest - centre), scale, centre)
+    return Axis(min(span.rms, max(centre - lowest, highest - centre)), scale, centre)
 
 
 def median_axis(values: Floats) -> Axis:

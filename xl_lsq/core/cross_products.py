@@ -14,13 +14,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .blocks import row_blocks
+from .blocks import aligned_empty, row_blocks
 from .doubled import Doubled, two_sum
 from .precision import ZERO, Decimals, Floats, decimals, precise
 
 # The relative error of a block's dot product when its rounding errors all lean one way, as
 # they do for a column of a few repeated values. It is usually a thousand times less.
-_DOT_ROUNDING = 2.0**-46
+_DOT_ROUNDING = 2.0**-47
 # Up to this many pieces, matrix-vector products beat BLAS's matrix product.
 _NARROW = 32
 
@@ -75,7 +75,7 @@ class _Pieces:
     def __init__(self, size: int, height: int, rounders: list[list[Floats]]) -> None:
         count = len(rounders)
         self.height = height
-        self.matrix = matrix = _aligned_empty(size, height)
+        self.matrix = matrix = aligned_empty(size, height)
         matrix[0] = 1
         self.plans = [
             (list(zip(rounders[j], matrix[1 + j : -count : count], strict=True)), matrix[j - count])
@@ -107,13 +107,6 @@ class _Pieces:
             for later_pieces, piece, found in self.dots:
                 later_pieces.dot(piece, found)
         return self.result
-
-
-def _aligned_empty(rows: int, length: int) -> Floats:
-    """An array that starts on a cache line, which vector instructions are quicker for."""
-    memory = np.empty(rows * length + 8)
-    start = -memory.__array_interface__["data"][0] % 64 // 8
-    return memory[start : start + rows * length].reshape(rows, length)
 
 
 @functools.lru_cache(maxsize=8)

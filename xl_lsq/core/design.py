@@ -22,6 +22,7 @@ class Design:
     terms: Terms
     response: Axis
     has_constant: bool = True
+    guessed_slope: float = 0.0  # already taken off y, in the sums of `quick_line` alone
 
     @property
     def is_rounded(self) -> bool:
@@ -70,8 +71,8 @@ class Design:
         x, y = self.sample.x, self.sample.y
         residuals = np.empty(len(y))
         for rows in row_blocks(len(y), _TEMPORARIES):
-            minus_fit = _combine(negated, self.terms.of_data(x[:, rows]))
-            high, low = doubled.add(minus_fit, (self.response.place(y[rows]), None))
+            minus_fit = _combine(negated, self.terms.of_any(x[:, rows]))
+            high, low = doubled.add(minus_fit, self.response.place_any(y[rows]))
             if self.response.reference is None:
                 residuals[rows] = (high + low) / self.response.scale
             else:

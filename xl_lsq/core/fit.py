@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from .design import Design
 from .errors import DIV0, LsqError, counted, quoted
 from .models import Model
 from .moments import Moments, moments, sum_of_squares
@@ -20,12 +19,11 @@ class Fit:
     """A figure that the data does not define is NaN."""
 
     model: Model
-    design: Design
     solution: Solution
 
     @property
     def sample(self) -> Sample:
-        return self.design.sample
+        return self.solution.design.sample
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -86,7 +84,7 @@ class Fit:
         if not self.solution.sse:
             return np.zeros(self.sample.n)
         with np.errstate(all="ignore"):
-            return self.design.residuals(self.solution.working)
+            return self.solution.design.residuals(self.solution.working)
 
     @cached_property
     def sse(self) -> Decimal:
@@ -107,7 +105,7 @@ class Fit:
     def predict(self, x: Floats) -> Floats:
         """y at each new x, where `x[j]` is variable j. NaN where no double is the answer."""
         with np.errstate(all="ignore"):
-            predictions = self.design.predict(self.solution.working, x)
+            predictions = self.solution.design.predict(self.solution.working, x)
         predictions[np.isinf(predictions)] = np.nan
         if self.model.logs_y:
             predictions[predictions == 0] = np.nan
@@ -124,8 +122,7 @@ def fit(sample: Sample, model: Model) -> Fit:
             f"This {model.name} fit needs at least {counted(needed, sample.numbering.noun)} "
             f"of numbers, and the data has {sample.n}.",
         )
-    design = model.design(sample)
-    solution = solve(design)
+    solution = solve(model.design(sample))
     if len(sample.x) == 1 and not solution.kept[1]:
         raise LsqError(DIV0, f"{quoted(sample.names[0])} never varies, so there is no slope.")
-    return Fit(model, design, solution)
+    return Fit(model, solution)

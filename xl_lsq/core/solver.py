@@ -11,11 +11,13 @@ from decimal import Decimal
 import numpy as np
 from numpy.typing import NDArray
 
+from . import quick_line
 from .design import Design
 from .doubled import DOUBLED_ROUNDING
 from .precision import DECIMAL_ROUNDING, UNDEFINED, ZERO, Decimals, precise, rough_roots
 
-_SLICES_TO_TRY = (1, 3, 5, 8)
+_GUESS_ROUNDING = Decimal(2.0**-52)
+_MOST_SLICES, _SLICE_GAIN = 8, 2**16
 _TOLERANCE = Decimal(2.0**-44)  # 13.2 digits
 # A term is dropped when it differs from a mix of earlier ones only by the rounding of numbers
 # that were saved with Excel's 15 digits, or from a constant only in a double's last bit.
@@ -28,6 +30,7 @@ _MOSTLY_EXPLAINED = Decimal("1e-3")
 class Solution:
     """The constant comes first. All is in the user's units but `working`; y may be ln y."""
 
+    design: Design
     kept: NDArray[np.bool_]
     coefficients: Decimals  # NaN for a term that was not kept
     variance_factors: Decimals  # the diagonal of (XᵀWX)⁻¹
@@ -38,36 +41,53 @@ class Solution:
 
 @precise
 def solve(design: Design) -> Solution:
-    for slices in _SLICES_TO_TRY:
+    if quick := quick_line.guessed(design):
+        solution, doubt = _solve_from(quick, *quick_line.plain_sums(quick))
+        if doubt <= _TOLERANCE and solution.kept.all():
+            return solution
+    slices = 1
+    while True:
         sums, accuracy = design.cross_products(slices)
-        solution, is_certain = _solve_from(design, sums, accuracy + DECIMAL_ROUNDING)
-        if is_certain or not accuracy:
-            break
-    return solution
+        solution, doubt = _solve_from(design, sums, accuracy + DECIMAL_ROUNDING)
+        if doubt <= _TOLERANCE or not accuracy or slices == _MOST_SLICES:
+            return solution
+        more = next((k for k in (1, 2) if doubt <= _TOLERANCE * _SLICE_GAIN**k), 3)
+        slices = min(slices + more, _MOST_SLICES)
 
 
-def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solution, bool]:
-    """The solution from sums of this accuracy, and whether its every figure is certain."""
+def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solution, Decimal]:
+    """The solution from sums of this accuracy, and the largest relative error of any figure."""
     lengths = rough_roots(sums.diagonal())
     swept, kept, rank_is_certain = _sweep(design, sums, lengths, accuracy)
     working, sse = swept[:-1, -1], swept[-1, -1]
+    size = abs(working) @ lengths[:-1] + lengths[-1]
+    guess = Decimal(design.guessed_slope)
+    working[1] += guess
 
     restated = design.terms.to_users_units(swept[:-1])
     coefficients, half_restated = restated[:, -1], restated[:, :-1]
     variance_factors = design.terms.to_users_units(half_restated.T).diagonal()
     coefficients[0] += design.response.origin / design.response.unit
 
-    # First-order bounds: an error in the sums reaches each figure through these two factors.
-    size = abs(working) @ lengths[:-1] + lengths[-1]
+    # First-order bounds: an error in the sums reaches each figure through `size` and `gains`.
     gains = abs(half_restated) @ lengths[:-1]
     coefficient_errors = gains * (accuracy * size)
     sse_error = accuracy * size * size
+    if guess:
+        y_error = _GUESS_ROUNDING * (abs(guess) * lengths[1] + size)
+        coefficient_errors += rough_roots(variance_factors) * y_error
+        sse_error += (2 * size + y_error) * y_error
     passes_through_all = design.sample.n == np.count_nonzero(kept)
-    is_certain = (
-        rank_is_certain
-        and (passes_through_all or sse_error <= _TOLERANCE * sse)
-        and all(coefficient_errors <= abs(coefficients) * _TOLERANCE)
-        and all(gains * gains * accuracy <= variance_factors * _TOLERANCE)
+    errors = [
+        *coefficient_errors,
+        *(gains * gains * accuracy),
+        0 if passes_through_all else sse_error,
+    ]
+    figures = [*coefficients, *variance_factors, sse]
+    doubt = (
+        max(error / abs(figure) for error, figure in zip(errors, figures, strict=True) if error)
+        if any(errors)
+        else ZERO
     )
 
     # What cannot be told from zero is zero: a perfect line's SSE is 0, and not 1e-64.
@@ -81,12 +101,15 @@ def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solu
     coefficients[abs(coefficients) <= coefficient_errors] = ZERO
     coefficients[~kept] = UNDEFINED
 
-    sst = sums[-1, -1] - (sums[0, -1] ** 2 / sums[0, 0] if design.has_constant else 0)
+    total = sums[0, -1] + guess * sums[0, 1]
+    squares = sums[-1, -1] + guess * (2 * sums[1, -1] + guess * sums[1, 1])
+    sst = squares - (total * total / sums[0, 0] if design.has_constant else 0)
     if not coefficients[1:][kept[1:]].any():
         sst = sse
     unit, weight_scale = design.response.unit, Decimal(design.weight_scale)
     squared_unit = unit * unit / weight_scale
     solution = Solution(
+        design=design,
         kept=kept,
         coefficients=coefficients * unit,
         variance_factors=variance_factors * weight_scale,
@@ -94,7 +117,7 @@ def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solu
         sse=sse * squared_unit,
         sst=sst * squared_unit,
     )
-    return solution, bool(is_certain)
+    return solution, doubt if rank_is_certain else Decimal(1)
 
 
 def _sweep(

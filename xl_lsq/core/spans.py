@@ -8,13 +8,15 @@ import numpy as np
 from .blocks import LONGEST_BLOCK, row_blocks
 from .precision import Floats
 
+_SLACK = 1.001  # for rounding in a sum of squares
+
 
 class Span(NamedTuple):
     """No value lies outside these. Both are NaN if any value is."""
 
     lowest: float
     highest: float
-    rms: float | None = None  # the root mean square, where it is known
+    rms: float = math.inf  # a bound on the root mean square
 
     @property
     def is_far_from_zero(self) -> bool:
@@ -35,8 +37,14 @@ def spans(variables: Floats) -> list[Span]:
     if count == 1 or variables.strides[1] == variables.itemsize:
         return [_quick_span(values) for values in variables]
     # numpy is many times slower along a stride, so straighten a block at a time.
-    copies = (variables[:, rows].copy() for rows in row_blocks(n, count))
-    return tight_spans(np.array([end for copy in copies for end in (copy.min(1), copy.max(1))]).T)
+    ends, squares = [], np.zeros(count)
+    with np.errstate(all="ignore"):
+        for rows in row_blocks(n, count):
+            block = variables[:, rows].copy()
+            ends += [block.min(axis=1), block.max(axis=1)]
+            squares += np.vecdot(block, block)
+    found = zip(tight_spans(np.array(ends).T), _SLACK * np.sqrt(squares / n), strict=True)
+    return [span._replace(rms=rms) if span.is_moderate else span for span, rms in found]
 
 
 def tight_spans(variables: Floats) -> list[Span]:
@@ -52,7 +60,7 @@ def _quick_span(values: Floats) -> Span:
         tail = values[: len(values) % LONGEST_BLOCK]
         blocks = values[len(tail) :].reshape(-1, LONGEST_BLOCK)
         with np.errstate(all="ignore"):
-            length = 1.001 * math.sqrt(np.add.reduce(np.vecdot(blocks, blocks)) + tail @ tail)
+            length = _SLACK * math.sqrt(np.add.reduce(np.vecdot(blocks, blocks)) + tail @ tail)
         if (span := Span(-length, length, length / math.sqrt(len(values)))).is_moderate:
             return span
     return tight_spans(values[None])[0]

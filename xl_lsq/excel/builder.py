@@ -7,7 +7,8 @@ from pathlib import Path
 
 from pyopenvba import ExcelFile
 
-from .launch import FILE_NAME, TITLE, Environment
+from .environment import Environment
+from .launch import FILE_NAME, TITLE
 from .package import read_parts, zipped
 from .vba_source import modules
 

@@ -15,8 +15,8 @@ from pyopenvba.exceptions import PyOpenVBAError
 from .. import __version__
 from ..core.errors import Refusal
 from . import launch
+from .environment import Environment
 from .installer import installed_path
-from .launch import Environment
 from .self_test import run_self_test
 from .vba_source import modules
 

@@ -12,7 +12,8 @@ from pathlib import Path
 from ..core.errors import Refusal
 from ..output import write_whole
 from .builder import build_addin
-from .launch import FILE_NAME, SECTION_KEY, SETTINGS_KEY, Environment
+from .environment import Environment
+from .launch import FILE_NAME, SECTION_KEY, SETTINGS_KEY
 
 
 def installed_path() -> Path:

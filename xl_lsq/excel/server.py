@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from pathlib import Path
 
@@ -14,5 +15,10 @@ def serve(class_id: str) -> None:
     libraries = Path(sys.prefix, "Library", "bin")
     if libraries.is_dir():
         os.environ["PATH"] = f"{libraries}{os.pathsep}{os.environ.get('PATH', '')}"
+    # Starting is mostly waiting for files, so two halves that share nothing load side by side.
+    with ThreadPoolExecutor(max_workers=1) as helper:
+        helper.submit(import_module, "xl_lsq.functions")
+        for needed_by_xlwings in ("asyncio", "win32com.client", "win32com.server.util"):
+            import_module(needed_by_xlwings)
     # Importing before serving makes a broken install fail the start, with its cause.
     import_module("xl_lsq.excel.udfs").xw.serve(class_id)

@@ -7,7 +7,7 @@ from .. import __version__
 from ..functions import FUNCTIONS
 from ..functions.declaration import Function
 from . import launch
-from .launch import Environment
+from .environment import Environment
 
 _LINE_CHARACTERS = 80
 

@@ -1,6 +1,5 @@
 """How values cross between VBA and Python. LsqValues.bas is the other end."""
 
-import struct
 from typing import Any
 
 import numpy as np
@@ -25,7 +24,7 @@ def from_vba(value: Any) -> Block | None:
         return as_block(value if hasattr(value, "__array__") else _cell(value))
     if value and isinstance(value[0], str) and value[0] == PACKED_RANGE:
         _, width, numbers, count, places, others = value
-        values = np.frombuffer(bytearray(struct.pack(f"{len(numbers)}d", *numbers)))
+        values = np.frombuffer(bytearray(numbers))
         return Block.of_parts(
             values.reshape(-1, width), places[:count], [*map(_cell, others[:count])]
         )

@@ -87,7 +87,7 @@ Public Sub MakeGrid(ByRef values As Variant)
     values = grid
 End Sub
 
-' An array of Doubles crosses to Python several times faster than one of Variants.
+' The numbers go as bytes, which cross to Python several times faster than Variants do.
 Private Function Pack(ByRef values As Variant) As Variant
     Dim numbers() As Double
     Dim places() As Long
@@ -122,7 +122,7 @@ Private Function Pack(ByRef values As Variant) As Variant
             place = place + 1
         Next j
     Next i
-    Pack = Array(PACKED_RANGE, columnCount, numbers, otherCount, places, others)
+    Pack = Array(PACKED_RANGE, columnCount, BytesOf(numbers), otherCount, places, others)
 End Function
 
 ' Python sends every number as a Double, so a Long can only be an error's number.

@@ -12,6 +12,7 @@ Private Const DLL_NAME As String = "xlwings32-{xlwings_version}.dll"
 Private Declare PtrSafe Function LoadLibraryW Lib "kernel32" (ByVal fileName As LongPtr) As LongPtr
 Private Declare PtrSafe Function GetCurrentDirectoryW Lib "kernel32" (ByVal size As Long, ByVal buffer As LongPtr) As Long
 Private Declare PtrSafe Function SetCurrentDirectoryW Lib "kernel32" (ByVal folder As LongPtr) As Long
+Private Declare PtrSafe Sub RtlMoveMemory Lib "kernel32" (ByRef destination As Byte, ByRef source As Double, ByVal length As LongPtr)
 Private Declare PtrSafe Function FindWindowA Lib "user32" (ByVal className As String, ByVal title As String) As LongPtr
 Private Declare PtrSafe Function GetActiveWindow Lib "user32" () As LongPtr
 
@@ -36,6 +37,13 @@ End Function
 
 Public Function EnterFolder(ByVal folder As String) As Boolean
     EnterFolder = SetCurrentDirectoryW(StrPtr(folder)) <> 0
+End Function
+
+Public Function BytesOf(ByRef numbers() As Double) As Variant
+    Dim bytes() As Byte
+    ReDim bytes(0 To 8 * (UBound(numbers) + 1) - 1)
+    RtlMoveMemory bytes(0), numbers(0), UBound(bytes) + 1
+    BytesOf = bytes
 End Function
 
 ' Other dialogs share the wizard's class, so the title must match too.

@@ -1,0 +1,106 @@
+"""Excel's part in the bridge benchmark. It runs on Windows Python, and times no VBA."""
+
+import math
+import statistics
+import sys
+from collections.abc import Iterator
+from ctypes import byref
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tests.support.com_client import (
+    NOTHING,
+    Windows,
+    automation,
+    decode,
+    encode,
+    invoke,
+    safe_array,
+)
+from tests.support.variants import array
+from xl_lsq.excel.environment import Environment
+from xl_lsq.excel.launch import PACKED_RANGE, SERVER_COMMAND
+
+from .fake_range import FakeRange
+from .timing import RACE_HEADINGS, medians, milliseconds, print_table, race_row, seconds
+
+# As xlwings' own VBA does it, less the cmd.exe in front.
+_STOCK_COMMAND = (
+    rf""".\python.exe -B -c "import sys; sys.path.append(r'{Path(__file__).parent}'); """
+    """import xlwings; xlwings.serve('$(CLSID)')" """
+)
+
+
+class _Bridge:
+    def __init__(self, command: str) -> None:
+        self.command, self.starts, self.windows = command, 0, Windows()
+        self.windows.load_library(str(Environment.at_hand().dll(64)))
+        self.windows.enter_folder(str(Path(sys.executable).parent))
+
+    def start(self) -> None:
+        self.windows.activate(f"{self.command} {self.starts}", -1)
+        self.starts += 1
+        if failure := self.windows.activate(f"{self.command} {self.starts}", 1):
+            raise RuntimeError(failure)
+
+    def call(self, module: str, name: str, arguments: Any, caller: Any = NOTHING) -> Any:
+        return invoke(self.windows.server, "CallUDF", module, name, arguments, NOTHING, caller)
+
+
+def _inputs(rows: int) -> tuple[FakeRange, Any]:
+    """The same points as a Range, and as LsqValues.bas packs them."""
+    random = np.random.default_rng(rows)
+    x = random.uniform(0, 100, rows)
+    points = np.column_stack([x, 3 + 2 * x + random.normal(size=rows)])
+    variants = np.zeros((points.size, 3), dtype=np.uint64)
+    variants[:, 0], variants[:, 1] = 5, points.ravel("F").view(np.uint64)
+    cells = safe_array("Variant", [[1, rows], [1, 2]], variants.tobytes())
+    numbers = safe_array("Byte", [[0, points.nbytes - 1]], points.tobytes())
+    spare = array([{"long": 0}] * 2, "Long"), array([None] * 2)
+    packed = array([PACKED_RANGE, {"long": 2}, numbers, {"long": 0}, *spare])
+    return FakeRange(cells, rows, 2), encode(array([packed, None]))
+
+
+def _rows(stock: _Bridge, ours: _Bridge) -> Iterator[list[str]]:
+    for rows, target in ((10, 15), (1_000, None), (100_000, 5), (1_000_000, 5)):
+        cells, packed = _inputs(rows)
+        calls = (
+            partial(
+                stock.call, "stock_udf", "slope", encode(array([cells.variant])), cells.variant
+            ),
+            partial(ours.call, "xl_lsq.excel.udfs", "LSQ_SLOPE", packed),
+        )
+        if rows == 10:
+            starts = [
+                statistics.median(seconds(bridge.start) + seconds(call) for _ in range(5))
+                for bridge, call in zip((stock, ours), calls, strict=True)
+            ]
+            yield race_row("The first result", "stock UDF", starts, 2)
+        if not math.isclose(*(decode(call()) for call in calls)):
+            raise RuntimeError("The two slopes differ.")
+        yield race_row(f"A slope, {rows:,} rows", "stock UDF", medians(*calls), target)
+
+
+def main() -> None:
+    stock, ours = _Bridge(_STOCK_COMMAND), _Bridge(SERVER_COMMAND)
+    print_table(RACE_HEADINGS, _rows(stock, ours))
+    cells, _ = _inputs(10)
+    FakeRange.calls = 0
+    stock.call("stock_udf", "slope", array([cells.variant]), cells.variant)
+    print(
+        f"\nThe stock UDF calls back into Excel {FakeRange.calls} times. Ours is given no object."
+    )
+    broken = _Bridge(
+        SERVER_COMMAND.replace("import serve;", "import serve; import xl_lsq.excel.udfs, absent;")
+    )
+    taken = seconds(lambda: broken.windows.activate(broken.command, 1))
+    print(f"A Python that fails on an import is reported after {milliseconds(taken)} ms.")
+    packed = _inputs(100_000)[1]
+
+    def spill() -> None:
+        automation.VariantClear(byref(ours.call("xl_lsq.excel.udfs", "LSQ_TABLE", packed)))
+
+    print(f"LSQ_TABLE spilling 100,000 rows by 5 takes {milliseconds(medians(spill)[0])} ms.")

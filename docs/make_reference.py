@@ -1,0 +1,57 @@
+"""Writes docs/functions.md from the declarations. Run `python docs/make_reference.py`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from xl_lsq.cells.values import Cell, Grid, as_grid
+from xl_lsq.functions import FUNCTIONS
+from xl_lsq.functions.declaration import Function
+from xl_lsq.functions.examples import SHEET, example_formula, example_values
+
+PAGE = Path(__file__).with_name("functions.md")
+
+
+def _text(cell: Cell) -> str:
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return f"{round(cell, 10) + 0:.6g}" if isinstance(cell, float) else str(cell or "")
+
+
+def _table(rows: Grid) -> Iterator[str]:
+    has_header = all(isinstance(cell, str) for cell in rows[0])
+    header, *body = rows if has_header else [[""] * len(rows[0]), *rows]
+    for row in (header, ["---"] * len(header), *body):
+        yield "| " + " | ".join(map(_text, row)) + " |"
+    yield ""
+
+
+def _entry(function: Function) -> Iterator[str]:
+    yield from (f"## {function.name}", "", f"`{function.signature}`", "", function.help, "")
+    yield from (f"- `{argument.name}`: {argument.help}" for argument in function.arguments)
+    formula = example_formula(function.name, function.example)
+    result = function(*example_values(function.example))
+    if isinstance(result, list):
+        yield from ("", f"`{formula}` gives", "", *_table(as_grid(result)))
+    else:
+        yield from ("", f"`{formula}` gives {_text(result)}", "")
+
+
+def reference() -> str:
+    letters: list[Cell] = ["", *"ABCDEFGH"[: len(SHEET[0])]]
+    sheet: Grid = [letters, *([str(number), *row] for number, row in enumerate(SHEET, start=1))]
+    lines = [
+        "# Function reference",
+        "",
+        "<!-- Made by make_reference.py from the declarations in xl_lsq/functions. -->",
+        "",
+        "[Reading the data](data.md) has the rules for ranges, models and errors. The examples",
+        "use this sheet, and their results are shown to six digits.",
+        "",
+        *_table(sheet),
+        *(line for function in FUNCTIONS.values() for line in _entry(function)),
+    ]
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(reference(), encoding="utf-8")
