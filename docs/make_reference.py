@@ -19,8 +19,9 @@ def _text(cell: Cell) -> str:
 
 def _table(rows: Grid) -> Iterator[str]:
     has_header = all(isinstance(cell, str) for cell in rows[0])
-    header, *body = rows if has_header else [[""] * len(rows[0]), *rows]
-    for row in (header, ["---"] * len(header), *body):
+    blank: list[Cell] = [""] * len(rows[0])
+    rule: list[Cell] = ["---"] * len(rows[0])
+    for row in [rows[0], rule, *rows[1:]] if has_header else [blank, rule, *rows]:
         yield "| " + " | ".join(map(_text, row)) + " |"
     yield ""
 

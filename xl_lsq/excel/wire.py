@@ -40,6 +40,8 @@ def _cell(value: Any) -> Cell:
 
 def to_vba(result: Result) -> list[list[Any]]:
     """Rows in which an int is an error's number, so that no text can be mistaken for one."""
+    if isinstance(result, str):
+        return [[result]]
     return [[c if type(c) is float else _for_vba(c) for c in row] for row in as_grid(result)]
 
 

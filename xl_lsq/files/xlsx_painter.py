@@ -55,6 +55,7 @@ class _Painter:
         sheet.hide_gridlines(2)
         sheet.set_landscape()
         sheet.fit_to_pages(1, 0)
+        sheet.print_area(0, 0, report.area.bottom - 1, report.area.right - 1)
 
     def _new_format(self, style: Style) -> Any:
         properties = {
@@ -102,17 +103,18 @@ class _Painter:
                 }
             )
 
-        def axis(title: str) -> dict[str, Any]:
+        def axis(title: str, number_format: str) -> dict[str, Any]:
             return {
                 "name": _literal(title),
                 "name_font": {"bold": False},
+                "num_format": number_format,
                 "label_position": "low",
                 "major_gridlines": {"visible": True, "line": {"color": GRIDLINE}},
             }
 
         drawn.set_title({"name": _literal(chart.title), "name_font": {"size": 12}})
-        drawn.set_x_axis(axis(chart.x_title))
-        drawn.set_y_axis(axis(chart.y_title))
+        drawn.set_x_axis(axis(chart.x_title, chart.x_format))
+        drawn.set_y_axis(axis(chart.y_title, chart.y_format))
         drawn.set_legend({"none": True})
         area = chart.area
         characters = (widths.get(j, _DEFAULT_WIDTH) for j in range(area.left, area.right + 1))

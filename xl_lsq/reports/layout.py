@@ -63,6 +63,9 @@ class Chart(NamedTuple):
     x_title: str
     y_title: str
     series: list[Series]
+    # Excel follows the first series' cells by itself, but LibreOffice does not.
+    x_format: str = "General"
+    y_format: str = "General"
 
 
 class Report(NamedTuple):

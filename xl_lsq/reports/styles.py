@@ -71,3 +71,15 @@ def rounding_place(value: float, significant: int) -> int:
     return (
         significant - 1 - (math.floor(math.log10(abs(value))) if 0 < abs(value) < math.inf else 0)
     )
+
+
+def axis_format(values: ArrayLike, cell_format: str = "General") -> str:
+    """A format short enough for a chart's axis."""
+    spread, largest = float(np.ptp(values)), float(np.abs(values).max())
+    if "h:mm" in cell_format:
+        return "hh:mm:ss" if spread < 1 else "d mmm hh:mm" if spread < 7 else "yyyy-mm-dd"
+    return (
+        "#,##0"
+        if cell_format == "General" and spread > 100 and 1e4 < largest < 1e13
+        else cell_format
+    )

@@ -18,7 +18,7 @@ from . import line_summary, styles
 from .layout import Chart, Entry, Formula, FormulaColumn, Report, Series, Style
 from .line_summary import LineSummary
 from .source_formulas import SourceFormulas
-from .styles import digits_for
+from .styles import axis_format, digits_for
 
 _PANEL = len(HEADINGS) + 1  # columns from the table's left to the panel's
 _CHART_DATA = _PANEL + len(line_summary.WIDTHS) + 1
@@ -81,7 +81,7 @@ class WorkedTable:
             columns += chart_data
             entries += self._headings(chart_data, ("Chart x", "Chart y"), styles.ASIDE)
             widths += [2.0, max(widths[0], len(x_format) + 2), widths[1]]
-        chart = self._chart(summary, points)
+        chart = self._chart(summary, points, x_format)
         return Report(area, entries, columns, dict(enumerate(widths, start=left)), [chart])
 
     def _column_area(self, column: int) -> Area:
@@ -161,12 +161,13 @@ class WorkedTable:
         # The chart's axis takes its format from these cells, so dates stay dates.
         return [column(0)._replace(style=replace(styles.ASIDE, number_format=x_format)), column(1)]
 
-    def _chart(self, summary: LineSummary, points: list[Area]) -> Chart:
+    def _chart(self, summary: LineSummary, points: list[Area], x_format: str) -> Chart:
         sample = self.line.sample
         line = summary.area("least_x", "greatest_x"), summary.area("first_y", "last_y")
         series = [
             Series("Data", points[0], points[1], styles.NAVY),
             Series("Fitted line", *line, styles.ORANGE, is_line=True),
         ]
-        title = "Data and fitted line"
-        return Chart(summary.chart_area, title, sample.names[0], sample.y_name, series)
+        titles = "Data and fitted line", sample.names[0], sample.y_name
+        formats = axis_format(sample.x[0], x_format), axis_format(sample.y)
+        return Chart(summary.chart_area, *titles, series, *formats)
