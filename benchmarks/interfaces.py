@@ -57,8 +57,8 @@ def _races(folder: Path) -> Iterator[list[str]]:
 
 
 def _press(pieces: list[Any]) -> None:
-    actions.table_needs(pieces)
-    actions.worked_table(pieces, 4)
+    actions.table_needs(pieces, "basic")
+    actions.worked_table(pieces, "basic", 4)
 
 
 def _alone(folder: Path) -> Iterator[list[str]]:

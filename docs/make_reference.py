@@ -1,5 +1,6 @@
 """Writes docs/functions.md from the declarations. Run `python docs/make_reference.py`."""
 
+import string
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -38,7 +39,7 @@ def _entry(function: Function) -> Iterator[str]:
 
 
 def reference() -> str:
-    letters: list[Cell] = ["", *"ABCDEFGH"[: len(SHEET[0])]]
+    letters: list[Cell] = ["", *string.ascii_uppercase[: len(SHEET[0])]]
     sheet: Grid = [letters, *([str(number), *row] for number, row in enumerate(SHEET, start=1))]
     lines = [
         "# Function reference",

@@ -1,6 +1,5 @@
 """`xl_lsq.fit`: the formulas' rules and solver, for arrays, lists and pandas objects."""
 
-import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -9,15 +8,17 @@ import numpy as np
 from .cells.block import Block
 from .cells.new_points import read_new_points
 from .cells.observations import Observations, observe, refuse_errors
-from .cells.options import parse_model, read_level
+from .cells.options import read_level, read_rate
 from .cells.orientation import orient
 from .cells.python_values import as_block
 from .cells.values import CellError
-from .core import fit as core
 from .core.errors import NA, LsqError
+from .core.fit import Fit
 from .core.inference import COEFFICIENT_COLUMNS, coefficient_table
+from .core.learning import least_mean_squares
+from .core.models import parse_model
 from .core.precision import Decimals, Floats, to_float
-from .core.statistics import statistic
+from .core.statistics import statistic_or_nan
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,7 +34,7 @@ class FitResult:
     sse: float
     r2: float
     _data: Observations
-    _fit: core.Fit
+    _fit: Fit
 
     def __repr__(self) -> str:
         terms = zip(self.names, self.coefficients, strict=True)
@@ -71,23 +72,38 @@ def fit(x: Any, y: Any, model: str = "linear", weights: Any = None) -> FitResult
 
     Raises `LsqError`, a ValueError, wherever a formula would give an error.
     """
+    data = _observations(x, y, weights)
+    fitted = parse_model(model).fit(data.sample)
+    return FitResult(
+        names=fitted.names,
+        coefficients=_floats(fitted.coefficients),
+        standard_errors=_floats(fitted.standard_errors),
+        sse=to_float(fitted.sse),
+        r2=to_float(statistic_or_nan(fitted, "r2")),
+        _data=data,
+        _fit=fitted,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class LmsResult:
+    coefficients: Floats
+
+
+def lms(x: Any, y: Any, rate: float | None = None) -> LmsResult:
+    """LSQ_LMS: the constant and the weights after w += rate·e·x for each row, from zero."""
+    checked = None if rate is None else read_rate(as_block(rate))
+    return LmsResult(least_mean_squares(_observations(x, y, None).sample, checked, None, False))
+
+
+def _observations(x: Any, y: Any, weights: Any) -> Observations:
     _refuse_different_indexes(x, y, weights)
     y_block, x_block = as_block(y), as_block(x)
     weights_block: Block | None = None if weights is None else as_block(weights)
     refuse_errors([y_block, x_block, weights_block])
     variables = orient(y_block, x_block, weights_block)
     labels = [*(_labels(y) or [""])[:1], *_labels(x)][: 1 + x_block.shape[1]]
-    data = observe(variables, labels=labels if variables.y.shape == y_block.shape else ())
-    fitted = core.fit(data.sample, parse_model(model))
-    return FitResult(
-        names=fitted.names,
-        coefficients=_floats(fitted.coefficients),
-        standard_errors=_floats(fitted.standard_errors),
-        sse=to_float(fitted.sse),
-        r2=to_float(statistic(fitted, "r2")) if fitted.solution.sst else math.nan,
-        _data=data,
-        _fit=fitted,
-    )
+    return observe(variables, labels=labels if variables.y.shape == y_block.shape else ())
 
 
 def _floats(figures: Decimals) -> Floats:

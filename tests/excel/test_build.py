@@ -52,8 +52,11 @@ def test_every_button_has_its_action(addin, sources):
         )
         ribbon = ElementTree.fromstring(package.read(target))
     assert [tab.get("label") for tab in ribbon.findall(".//{*}tab")] == ["Least Squares"]
+    callbacks = [
+        v for part in ribbon.iter() for k, v in part.items() if k.startswith(("on", "get"))
+    ]
+    assert all(f"Public Sub {callback}(" in sources["LsqRibbon"] for callback in callbacks)
     for button in ribbon.findall(".//{*}button"):
-        assert f"Public Sub {button.get('onAction')}(" in sources["LsqRibbon"]
         assert f'Case "{button.get("id")}"' in sources["LsqRibbon"]
 
 
@@ -76,6 +79,8 @@ def tour(excel, folder):
     excel.links = [r"C:\xl_lsq.xlam"]
     excel.app.run("Relink", excel.book)
     assert excel.press("WorkedTable", "A2") == []
+    excel.app.run("LsqUndo")
+    assert excel.press("Report", "A2") == []
     excel.app.run("LsqUndo")
     excel.press("WorkedTable", "H60")
     excel.press("Explain", "B50")

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 from tests.support.grids import assert_matches, column, grid
 from xl_lsq import CellError, evaluate
+from xl_lsq.core.models import MODEL_WORDS
+from xl_lsq.core.statistics import STATISTICS
 from xl_lsq.functions import FUNCTIONS
 from xl_lsq.functions.examples import example_values
 
@@ -111,8 +113,9 @@ CELLS = st.one_of(
     st.sampled_from([None, "", "n/a", "a", "b", "1,5", "1,234", "1/2/24", True, NA]),
 )
 NUMBERS = st.one_of(st.integers(1, 9), st.floats(allow_nan=False, allow_infinity=False))
+CURVES = ["a*x^b; a=1; b=1", "a+b/(x-c); a=0; b=1; c=-1"]
 WORDS = st.sampled_from(
-    ["exp", "power", "log", "origin", "cubic", "se", "dw", "aic", "r", "ssxy", 2, 0.9]
+    [*STATISTICS, "hc3", "hac", "nlms", "steps", "full", "centred", "mean", 2, 0.9, 0.01]
 )
 
 
@@ -125,16 +128,25 @@ def grids(cells, height=None):
     )
 
 
-RANGES = st.one_of(grids(NUMBERS, 5), grids(CELLS, 5), grids(CELLS))
-ARGUMENTS = {"data": RANGES, "x": st.none() | RANGES, "weights": st.none() | st.none() | RANGES}
+RANGES = st.one_of(grids(NUMBERS, 6), grids(st.integers(1, 20), 6), grids(CELLS, 6), grids(CELLS))
+COLUMNS = st.lists(st.lists(NUMBERS, min_size=1, max_size=1), min_size=6, max_size=6)
+ARGUMENTS = dict.fromkeys(["data", "y", "A", "points", "covariance"], RANGES)
+ARGUMENTS |= dict.fromkeys(["b", "input", "desired", "groups"], COLUMNS | RANGES)
+ARGUMENTS |= {"x": st.none() | RANGES, "weights": st.none() | st.none() | COLUMNS | RANGES}
+ARGUMENTS |= {"model": st.sampled_from([None, *MODEL_WORDS, *CURVES, "fourier 1 4", 3])}
+ARGUMENTS |= {"formula": st.just("a*x^b"), "start": st.just([["a", 1], ["b", 2]]) | RANGES}
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(st.data())
 @pytest.mark.parametrize("function", FUNCTIONS.values(), ids=FUNCTIONS)
 def test_any_arguments_give_a_rectangle_of_legal_cells(function, data):
     anything = st.one_of(st.none(), WORDS, WORDS, CELLS, grids(CELLS))
-    given = {a.name: data.draw(ARGUMENTS.get(a.name, anything)) for a in function.arguments}
+    optional = st.one_of(st.none(), st.none(), st.none(), anything)
+    given = {
+        a.name: data.draw(ARGUMENTS.get(a.name, optional if a.is_optional else anything))
+        for a in function.arguments
+    }
     result = function(*given.values())
     assert len({len(row) for row in grid(result)}) == 1
     for cell in (cell for row in grid(result) for cell in row):

@@ -11,12 +11,11 @@ from xl_lsq import evaluate
 from xl_lsq.excel import udfs
 from xl_lsq.functions import FUNCTIONS
 
-MODELS_TO_COME = ("centred", "orthogonal", "direct")
 CASES = [
     case
     for name in ("textbook", "everyday")
     for case in cases(f"cases/{name}.json")
-    if case["call"][0] in FUNCTIONS and case["call"][-1] not in MODELS_TO_COME
+    if case["call"][0] in FUNCTIONS
 ]
 
 

@@ -22,8 +22,14 @@ SCENES = {
     "unix time": ([(1.7e9 + i / 8, y) for i, y in enumerate(Y)], {"B2": 9}),
     "text": ([("2024-01-31", "$1,200.50"), ("2024-02-01", "(3)"), ("2024-02-05", 8)], {"B4": 5}),
     "groups": ([("new", 52), ("used", 44), ("New", 56), ("used", 40)], {"A5": "new"}),
+    "full": (list(zip(SECONDS, Y, strict=True)), {"B3": None}),
+    "centred": (list(enumerate(Y)), {"B3": "n/a", "A2": -4}),
     "one column": ([(y,) for y in [*Y[:2], None, *Y[3:]]], {"A2": 3}),
 }
+
+
+def form_of(scene):
+    return scene if scene in ("full", "centred") else "basic"
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +41,10 @@ def sheets(tmp_path_factory):
         for row in [("t", "v")[-len(rows[0]) :], *rows]:
             source.active.append(row)
         source.save(folder / "source.xlsx")
-        assert main(["table", str(folder / "source.xlsx"), "-o", str(path)]) == 0
+        assert (
+            main(["table", str(folder / "source.xlsx"), "-o", str(path), "--form", form_of(name)])
+            == 0
+        )
         written.append(openpyxl.load_workbook(path, data_only=True).active)
         books += [openpyxl.load_workbook(path), openpyxl.load_workbook(path)]
         for address, value in edits.items():
@@ -53,11 +62,11 @@ def test_the_figures_follow_an_edit(sheets, scene):
     rows = SCENES[scene][0]
     width, last = len(rows[0]), len(rows) + 1
     data = [list(row) for row in edited.iter_rows(1, last, 1, width, values_only=True)]
-    table = sheet.iter_rows(2, last + 1, width + 2, width + 6, values_only=True)
+    headings, *expected = evaluate("LSQ_TABLE", data, None, form_of(scene))
+    table = sheet.iter_rows(2, last + 1, width + 2, width + 1 + len(headings), values_only=True)
     used = [row for row in table if row[0] not in (None, "")]
-    expected = evaluate("LSQ_TABLE", data)[1:]
     assert np.array(used, dtype=float) == pytest.approx(np.array(expected), rel=1e-10)
-    figures = [sheet.cell(row, width + 9).value for row in (3, 5, 7, 9)]
+    figures = [sheet.cell(row, width + 4 + len(headings)).value for row in (3, 5, 7, 9)]
     core = [evaluate(f"LSQ_{name}", data) for name in ("SLOPE", "INTERCEPT", "SSE", "RSQ")]
     assert figures == pytest.approx(core, rel=1e-11)
 

@@ -15,6 +15,7 @@ SHARED = PROJECT.parent / "shared"
 SAMPLE = PROJECT / "workbook_templates" / "sample.csv"
 NIST_LINEAR = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley"]
 NIST_LINEAR += [f"Wampler{number}" for number in range(1, 6)]
+NIST_NONLINEAR = sorted(path.stem for path in SHARED.glob("data/nist/nonlinear/*.dat"))
 
 
 def shared_file(name):
@@ -48,3 +49,17 @@ def nist_linear(name):
     data = np.loadtxt(text.splitlines()[60:])
     model = "linear" if data.shape[1] > 2 else f"poly {len(certified) - 1}"
     return data[:, 1:], data[:, 0], "origin" if "NoInt" in name else model, certified
+
+
+def nist_nonlinear(name):
+    """x, y, the formula, and for each parameter: its name, two starts, value and standard error."""
+    text = shared_file(f"data/nist/nonlinear/{name}.dat").read_text()
+    formula = " ".join(
+        re.search(r"^\s*(?:log\[y\]|y)\s*=(.*?)\+\s*e\s*$", text, re.S | re.M)[1].split()
+    )
+    for theirs, ours in {"**": "^", "[": "(", "]": ")", "arctan": "atan", "pi": "PI()"}.items():
+        formula = formula.replace(theirs, ours)
+    rows = re.findall(r"^\s*(b\d)\s*=\s*(\S+)\s+(\S+)\s+(\S+)\s+(\S+)", text, re.MULTILINE)
+    data = np.loadtxt(text.splitlines()[60:])
+    y = np.log(data[:, 0]) if "log[y]" in text else data[:, 0]
+    return data[:, 1:], y, formula, [(key, *map(float, figures)) for key, *figures in rows]

@@ -182,6 +182,9 @@ class SimulatedExcel:
         self.app.run("LsqButtonPressed", _Control(button))
         return self.messages[shown:]
 
+    def choose(self, control, choice):
+        self.app.run("LsqItemChosen", _Control(control), choice, 0)
+
     @property
     def messages(self):
         return [dialog[1] for dialog in self.app.dialogs]

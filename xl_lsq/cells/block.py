@@ -114,12 +114,13 @@ class Block:
     def __getitem__(self, index: Any) -> Self:
         return self.rearranged(lambda array: array[index])
 
-    def beside(self, other: Self) -> Self:
-        """This block with another of the same height on its right."""
-        pair = (self, other)
-        contents = [b.marks[1] if b.marks else np.empty(b.shape, object) for b in pair]
-        marks = np.hstack([block.kinds() for block in pair]), np.hstack(contents)
-        return type(self)(np.hstack([block.numbers for block in pair]), marks)
+    @classmethod
+    def side_by_side(cls, blocks: Sequence[Self]) -> Self:
+        if len(blocks) == 1:
+            return blocks[0]
+        contents = [b.marks[1] if b.marks else np.empty(b.shape, object) for b in blocks]
+        marks = np.hstack([block.kinds() for block in blocks]), np.hstack(contents)
+        return cls(np.hstack([block.numbers for block in blocks]), marks)
 
     def transposed(self) -> Self:
         return self.rearranged(np.transpose)

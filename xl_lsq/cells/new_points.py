@@ -10,7 +10,7 @@ from .block import Block
 from .observations import Observations
 from .predictors import variables_of
 from .text import Kind
-from .values import Cell, CellError
+from .values import Cell, CellError, Grid
 
 _GAP = CellError(NA, "There is no x to predict at.")
 
@@ -19,6 +19,12 @@ class NewPoints(NamedTuple):
     x: Floats  # a row for each variable, and a column for each point
     shape: tuple[int, int]  # how the points' results are laid out
     stand_ins: dict[int, Cell]  # what to show instead, for each point that has no x
+
+    def with_stand_ins(self, rows: Grid) -> Grid:
+        """A row for each point, filled with its stand-in where it has one."""
+        for index, cell in self.stand_ins.items():
+            rows[index] = [cell] * len(rows[index])
+        return rows
 
 
 def read_new_points(new_x: Block, data: Observations) -> NewPoints:

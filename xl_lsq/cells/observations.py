@@ -7,13 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.errors import NUM, VALUE, LsqError, quoted
-from ..core.models import MAX_TERMS
-from ..core.sample import WITHIN_THE_DATA, Numbering, Sample
+from ..core.errors import NA, NUM, VALUE, LsqError, quoted
+from ..core.sample import WITHIN_THE_DATA, Numbering, Sample, refuse_too_many
 from .block import Block
 from .orientation import Variables, orient
 from .predictors import Predictor, categorical, variables_of
 from .text import Kind, describe_doubt
+from .values import CellError, Grid
+
+_DROPPED = CellError(NA, "This row was dropped.")
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,16 @@ class Observations:
         kinds = np.hstack([block.kinds() for block in self.variables[:2] if block])
         end = np.flatnonzero(kinds.any(axis=1))[-1] + 1 - self.start
         return np.flatnonzero(~_has_values(self.every_row)[:end])
+
+    def row_for_row(self, headings: Sequence[str], used: Grid) -> Grid:
+        """Results for the rows that were used, set level with the input's rows."""
+        rows = used
+        if self.sample.kept is not None:
+            rows = [[_DROPPED] * len(headings) for _ in range(self.every_row.n)]
+            for position, row in zip(self.sample.kept.tolist(), used, strict=True):
+                rows[position] = row
+        above: Grid = [[""] * len(headings) for _ in range(self.start - 1)]
+        return [*above, [*headings], *rows] if self.start else rows
 
     def rows_without_weight(self) -> NDArray[np.intp]:
         return np.flatnonzero(_has_values(self.every_row) & (self.every_row.weights == 0))
@@ -62,7 +74,7 @@ def observe(
 ) -> Observations:
     """`labels` name y, then each x, where there is no header to."""
     width = variables.x.shape[1] if variables.x else 1
-    _refuse_too_many(width)
+    refuse_too_many(width)
     has_text = any(block.marks for block in variables[:3] if block)
     start = _header_end([b for b in variables[:2] if b]) if has_text and may_have_header else 0
     if start:
@@ -87,14 +99,18 @@ def observe(
             _refuse_text("weights", weights, numbering)
 
     names = tuple(name for predictor in predictors for name in predictor.variable_names)
-    _refuse_too_many(len(names))
+    refuse_too_many(len(names))
     every_row = Sample(
         x=variables_of(predictors, x),
         y=y.numbers[:, 0],
         weights=weights.numbers[:, 0] if weights else None,
         names=names,
         y_name=y_name,
-        has_categories=any(predictor.levels is not None for predictor in predictors),
+        categories=tuple(
+            None if p.levels is None else j
+            for j, p in enumerate(predictors)
+            for _ in p.variable_names
+        ),
         numbering=numbering,
     )
     return Observations(_used_rows(every_row), every_row, predictors, variables, start)
@@ -155,11 +171,6 @@ def _refuse_text(name: str, column: Block, numbering: Numbering) -> None:
     raise LsqError(VALUE, f"{quoted(text)} in {numbering.place(row)} ({quoted(name)}) {fault}.")
 
 
-def _refuse_too_many(terms: int) -> None:
-    if terms > MAX_TERMS:
-        raise LsqError(NUM, f"x makes {terms:,} terms, and the limit is {MAX_TERMS}.")
-
-
 def _has_values(sample: Sample) -> NDArray[np.bool_]:
     missing: NDArray[np.bool_] = np.isnan(sample.y) | np.isnan(sample.x).any(axis=0)
     return ~missing if sample.weights is None else ~(missing | np.isnan(sample.weights))
@@ -181,4 +192,4 @@ def _used_rows(sample: Sample) -> Sample:
         used &= weights > 0
     if infinite.any():
         raise LsqError(NUM, f"A number in {sample.place(int(np.argmax(infinite)))} is infinite.")
-    return sample if used.all() else sample.keeping(used)
+    return sample if used.all() else sample.keeping(np.flatnonzero(used))

@@ -5,8 +5,13 @@ import re
 from collections.abc import Collection
 
 from ..core.errors import NUM, VALUE, LsqError, quoted
-from ..core.models import LINEAR, NAMED_MODELS, Model, polynomial
+from ..core.fit import Model
+from ..core.inference import Errors
+from ..core.linear_models import LINEAR
+from ..core.models import parse_model
 from .block import Block
+from .observations import refuse_errors
+from .text import Kind
 from .values import Cell, CellError
 
 
@@ -39,6 +44,13 @@ def read_level(block: Block | None) -> float:
     return level
 
 
+def read_rate(block: Block | None) -> float | None:
+    rate = None if block is None else read_number(block, "rate")
+    if rate is not None and rate <= 0:
+        raise LsqError(NUM, "rate must be above zero.")
+    return rate
+
+
 def read_word(cell: Cell, legal: Collection[str], name: str) -> str:
     word = _tidied(cell)
     if word not in legal:
@@ -47,17 +59,33 @@ def read_word(cell: Cell, legal: Collection[str], name: str) -> str:
 
 
 def read_model(block: Block | None) -> Model:
-    return LINEAR if block is None else parse_model(single_cell(block, "model"))
+    return LINEAR if block is None else parse_model(str(single_cell(block, "model")))
 
 
-def parse_model(cell: Cell) -> Model:
-    word = _tidied(cell)
-    if word in NAMED_MODELS:
-        return NAMED_MODELS[word]
-    if match := re.fullmatch(r"poly ?([0-9]{1,9})", word):
-        return polynomial(int(match[1]))
-    return NAMED_MODELS[read_word(word, [*NAMED_MODELS, "poly 5"], "model")]
+def read_errors(block: Block | None) -> Errors:
+    word = "classic" if block is None else _tidied(single_cell(block, "errors"))
+    if match := re.fullmatch(r"hac ?([0-9]{1,9})", word):
+        return Errors("hac", int(match[1]))
+    return Errors(read_word(word, ("classic", "hc1", "hc3", "hac", "hac 4"), "kind of errors"))
+
+
+def read_starts(block: Block) -> list[tuple[str, float]]:
+    """A curve's starting values, from rows (or columns) of a name and a number."""
+    refuse_errors([block])
+    for turned in (block, block.transposed()):
+        if turned.shape[1] == 2:
+            pairs = [
+                (turned.label(i, 0), float(turned.numbers[i, 1])) for i in range(turned.shape[0])
+            ]
+            filled = [
+                pair for pair, kinds in zip(pairs, turned.kinds(), strict=True) if kinds.any()
+            ]
+            has_header = turned.kinds()[0, 1] == Kind.WORD
+            starts = filled[1:] if has_header else filled
+            if starts and all(name and math.isfinite(value) for name, value in starts):
+                return starts
+    raise LsqError(VALUE, "start must be two columns: each parameter's name, and a number.")
 
 
 def _tidied(cell: Cell) -> str:
-    return " ".join(str(cell or "").lower().split())
+    return " ".join(str(cell or "").lower().split()).replace("centered", "centred")

@@ -19,7 +19,7 @@ def orient(data: Block, x: Block | None, weights: Block | None) -> Variables:
     elif min(data.shape) == 1:
         runs_across = data.shape[1] > 1
         y = data.transposed() if runs_across else data
-        x = _alongside(y, x, runs_across, "x")
+        x = alongside(y, x, runs_across, "x")
     elif x.shape == data.shape:
         # SLOPE and TREND pair two blocks of one shape cell by cell.
         y, x, runs_across = _as_column(data), _as_column(x), False
@@ -32,7 +32,7 @@ def orient(data: Block, x: Block | None, weights: Block | None) -> Variables:
     if weights is not None:
         if min(weights.shape) > 1:
             raise LsqError(VALUE, f"The weights must be one column or row, not {_size(weights)}.")
-        weights = _alongside(y, weights, runs_across, "the weights")
+        weights = alongside(y, weights, runs_across, "the weights")
     return Variables(y, x, weights, runs_across)
 
 
@@ -50,7 +50,7 @@ def _split(data: Block) -> tuple[Block, Block | None, bool]:
     return data[:, -1:], data[:, :1] if data.shape[1] == 2 else None, runs_across
 
 
-def _alongside(y: Block, other: Block, runs_across: bool, name: str) -> Block:
+def alongside(y: Block, other: Block, runs_across: bool, name: str) -> Block:
     """`other`, turned to have a row for each of y's. It runs y's way if it can."""
     turns = [other.transposed(), other] if runs_across else [other, other.transposed()]
     for turned in turns:

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.errors import NUM, LsqError, quoted
-from ..core.models import MAX_TERMS
 from ..core.precision import Floats
+from ..core.sample import MAX_TERMS
 from .block import Block
 from .text import Kind
 

@@ -6,16 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.errors import DIV0, NA, VALUE, LsqError, counted, quoted
+from ..core.errors import NA, VALUE, LsqError
 from ..core.sample import Numbering
 from .addresses import Area, column_letters
 from .block import Block
+from .column_choice import Candidates, Wishes
 from .observations import Observations, observe, refuse_errors
 from .orientation import Variables
 from .table_finder import Table, find_table
 from .text import Kind
-
-_MOST_LISTED = 12
 
 
 class Piece(NamedTuple):
@@ -41,11 +40,15 @@ class Strip:
 
 @dataclass(frozen=True)
 class Selection:
-    x: Strip | None  # None means 1, 2, 3…
+    xs: list[Strip]  # none means 1, 2, 3…
     y: Strip
     data: Observations
     header_row: int | None
     notes: list[str]
+
+    @property
+    def x(self) -> Strip | None:
+        return self.xs[0] if self.xs else None
 
 
 class _Lines(NamedTuple):
@@ -68,34 +71,38 @@ class _Lines(NamedTuple):
         return Strip(area, self.block[rows.start : rows.stop, column : column + 1])
 
 
-def select(
-    pieces: Sequence[Piece],
-    how_to_choose: str,
-    x_name: str | None = None,
-    y_name: str | None = None,
-) -> Selection:
-    """One piece is searched for its table. Of two, the first is x. A name is a header or letter."""
-    lines = _lines_of_block(pieces[0]) if len(pieces) == 1 else _lines_of_pair(pieces)
-    top, left = lines.corners[-1]
+def select(pieces: Sequence[Piece], wishes: Wishes) -> Selection:
+    """One piece is searched for its table. Of several, the last is y and the others are x."""
+    lines = _lines_of_block(pieces[0]) if len(pieces) == 1 else _lines_of_pieces(pieces, wishes)
+    (top, left), width = lines.corners[-1], len(lines.corners)
     numbering = Numbering(left, "column", "") if lines.runs_across else Numbering(top, "row", "")
-    x_column: int | None = 0
-    y_column = 1
+    x_columns, y_column = list(range(width - 1)), width - 1
     if len(pieces) == 1:
         overview = find_table(lines.block, numbering)
-        x_column, y_column = _choose(lines, overview, (x_name, y_name), how_to_choose)
-    table = find_table(lines.block, numbering, [j for j in (x_column, y_column) if j is not None])
+        body, letters = (
+            lines.block[overview.rows.start : overview.rows.stop],
+            [*map(lines.key, range(width))],
+        )
+        candidates = Candidates(
+            body, _labels(lines.block, overview), letters, overview.value_columns
+        )
+        x_columns, y_column = candidates.choose(wishes)
+    table = find_table(lines.block, numbering, [*x_columns, y_column])
     labels = _labels(lines.block, table)
 
-    x = None if x_column is None else lines.strip(x_column, table.rows)
-    y = lines.strip(y_column, table.rows)
+    xs, y = [lines.strip(j, table.rows) for j in x_columns], lines.strip(y_column, table.rows)
     numbering = numbering._replace(first=numbering.first + table.rows.start)
-    variables = Variables(y.cells, x.cells if x else None, None, lines.runs_across)
-    refuse_errors([variables.x, variables.y], numbering)
-    names = [labels[y_column], "" if x_column is None else labels[x_column]]
-    data = observe(variables, numbering, names, may_have_header=False)
-    has_header_above = table.header is not None and not lines.runs_across
-    header_row = top + (table.header or 0) if has_header_above else None
-    return Selection(x, y, data, header_row, table.notes)
+    x_cells = Block.side_by_side([x.cells for x in xs]) if xs else None
+    refuse_errors([x_cells, y.cells], numbering)
+    names = [labels[j] for j in (y_column, *x_columns)]
+    data = observe(
+        Variables(y.cells, x_cells, None, lines.runs_across),
+        numbering,
+        names,
+        may_have_header=False,
+    )
+    header_row = None if table.header is None or lines.runs_across else top + table.header
+    return Selection(xs, y, data, header_row, table.notes)
 
 
 def _labels(block: Block, table: Table) -> list[str]:
@@ -114,62 +121,20 @@ def _lines_of_block(piece: Piece) -> _Lines:
     return _Lines(block, [(top, left + j) for j in range(width)], False)
 
 
-def _lines_of_pair(pieces: Sequence[Piece]) -> _Lines:
-    shapes = [piece.block.shape for piece in pieces]
-    runs_across = all(height == 1 for height, _ in shapes)
-    if len(pieces) != 2 or not (runs_across or all(width == 1 for _, width in shapes)):
-        raise LsqError(VALUE, "Select one block, or two single columns: x first, then y.")
-    if shapes[0] != shapes[1]:
-        x_cells, y_cells = (counted(max(shape), "cell") for shape in shapes)
-        raise LsqError(NA, f"The two selections differ in length: {x_cells} and {y_cells}.")
-    x, y = (piece.block.transposed() if runs_across else piece.block for piece in pieces)
-    return _Lines(x.beside(y), [(piece.top, piece.left) for piece in pieces], runs_across)
-
-
-def _choose(
-    lines: _Lines, table: Table, names: tuple[str | None, str | None], how_to_choose: str
-) -> tuple[int | None, int]:
-    labels = _labels(lines.block, table)
-
-    def listed(columns: list[int]) -> str:
-        shown = [f"{lines.key(j)} {quoted(labels[j])}".removesuffix(' ""') for j in columns]
-        return ", ".join(shown[:_MOST_LISTED]) + (", …" if len(shown) > _MOST_LISTED else "")
-
-    def named(name: str) -> int:
-        wanted = " ".join(name.split()).casefold()
-        every = range(len(labels))
-        found = [j for j in every if labels[j].casefold() == wanted] or [
-            j for j in every if lines.key(j).casefold() == wanted
-        ]
-        if len(found) != 1:
-            fault = "names several columns" if found else "is not a column. There are"
-            raise LsqError(VALUE, f"{quoted(name)} {fault}: {listed(found or [*every])}.")
-        return found[0]
-
-    x, y = (None if name is None else named(name) for name in names)
-    others = [j for j in table.value_columns if j not in (x, y)]
-    if len(others) > [x, y].count(None) > 0:
-        columns = listed(table.value_columns)
-        raise LsqError(VALUE, f"There are several columns of numbers: {columns}. {how_to_choose}")
-    if y is None and not others:
-        raise LsqError(VALUE, "There is no column of numbers left for y.")
-    if y is None and x is None and len(others) == 1:
-        _refuse_empty_neighbour(lines.block, table.rows, labels, others[0])
-    y = others.pop() if y is None else y
-    if x is None:
-        x = others[0] if others else _two_groups_before(lines.block, table.rows, y)
-    return x, y
-
-
-def _two_groups_before(block: Block, rows: range, y: int) -> int | None:
-    """Words on y's left are x if they make two groups, as in a formula. Otherwise they label."""
-    groups = {block.label(row, y - 1).casefold() for row in rows} - {""} if y else set()
-    return y - 1 if len(groups) == 2 < len(rows) else None
-
-
-def _refuse_empty_neighbour(block: Block, rows: range, labels: list[str], lone: int) -> None:
-    """Counting x as 1, 2, 3… would be wrong if the other column was meant to hold numbers."""
-    kinds = block[rows.start : rows.stop].kinds()
-    for j, label in enumerate(labels):
-        if label and abs(j - lone) == 1 and np.isin(kinds[:, j], (Kind.BLANK, Kind.GAP)).all():
-            raise LsqError(DIV0, f"The column {quoted(label)} has no numbers.")
+def _lines_of_pieces(pieces: Sequence[Piece], wishes: Wishes) -> _Lines:
+    runs_across = pieces[-1].block.shape[0] == 1
+    blocks = [piece.block.transposed() if runs_across else piece.block for piece in pieces]
+    corners = [
+        (top + j, left) if runs_across else (top, left + j)
+        for (top, left, _), block in zip(pieces, blocks, strict=True)
+        for j in range(block.shape[1])
+    ]
+    if blocks[-1].shape[1] > 1 or (len(corners) > 2 and not wishes.takes_many_x):
+        raise LsqError(
+            VALUE, f"The selection does not show which column is y. {wishes.how_to_choose}"
+        )
+    if len(lengths := sorted({block.shape[0] for block in blocks})) > 1:
+        raise LsqError(
+            NA, f"The selections differ in length: {lengths[0]:,} cells and {lengths[-1]:,}."
+        )
+    return _Lines(Block.side_by_side(blocks), corners, runs_across)

@@ -2,9 +2,10 @@
 
 import math
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -59,13 +60,20 @@ def figure_cell(figure: Decimal) -> Cell:
     return OUT_OF_RANGE if math.isnan(number) else number
 
 
-def number_grid(numbers: Floats) -> Grid:
-    """A matrix as cells, with #NUM! for whatever a cell cannot hold."""
-    grid: Grid = (numbers + 0.0).tolist()
+def figure_grid(figures: Iterable[Iterable[Decimal]]) -> Grid:
+    return [[figure_cell(figure) for figure in row] for row in figures]
+
+
+def number_grid(numbers: Floats, undefined: Cell = OUT_OF_RANGE) -> Grid:
+    """A matrix as cells, with #NUM! for whatever a cell cannot hold, and `undefined` for NaN."""
     sizes = np.abs(numbers)
-    fits = ((sizes >= sys.float_info.min) & (sizes < np.inf)) | (sizes == 0)
-    for row, column in np.argwhere(~fits).tolist():
-        grid[row][column] = OUT_OF_RANGE
+    misfits = ~(((sizes >= sys.float_info.min) & (sizes < np.inf)) | (sizes == 0))
+    cells: Any = numbers + 0.0
+    if misfits.any():
+        cells = cells.astype(object)
+        cells[misfits] = OUT_OF_RANGE
+        cells[np.isnan(numbers)] = undefined
+    grid: Grid = cells.tolist()
     return grid
 
 

@@ -33,6 +33,15 @@ def _add_force(command: argparse.ArgumentParser) -> None:
     command.add_argument("--force", action="store_true", help="replace the file if it exists")
 
 
+def _add_selection(command: argparse.ArgumentParser, x_help: str) -> None:
+    _add_file(command)
+    command.add_argument("--x", action="append", help=x_help)
+    command.add_argument("--y", help="y's header or column letter")
+    command.add_argument("--range", help="the cells to look in, such as A3:C40")
+    command.add_argument("-o", "--output", type=Path, metavar="OUT.xlsx", help="the new workbook")
+    _add_force(command)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="xl-lsq", description="Exact least squares for spreadsheets.")
     parser.add_argument("--version", action="version", version=f"xl-lsq {__version__}")
@@ -44,12 +53,19 @@ def _parser() -> argparse.ArgumentParser:
         return command
 
     table = add("table", "data.table", "print the worked table, or write it to a workbook")
-    _add_file(table)
-    table.add_argument("--x", help="x's header or column letter")
-    table.add_argument("--y", help="y's header or column letter")
-    table.add_argument("--range", help="the cells to look in, such as A3:C40")
-    table.add_argument("-o", "--output", type=Path, metavar="OUT.xlsx", help="the new workbook")
-    _add_force(table)
+    _add_selection(table, "x's header or column letter")
+    table.add_argument(
+        "--form",
+        choices=("basic", "full", "centred"),
+        default="basic",
+        help="which columns to work out",
+    )
+
+    report = add("report", "data.report", "print the regression report, or write it to a workbook")
+    _add_selection(report, "the x columns, split by commas (default: all but y)")
+    report.add_argument(
+        "--model", default="linear", help='such as exp or "poly 4" (default: linear)'
+    )
 
     evaluate = add("eval", "data.evaluate", "evaluate a formula against a file")
     _add_file(evaluate)

@@ -3,17 +3,24 @@
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Callable
+from functools import partial
 
+from ..cells.column_choice import Wishes
 from ..cells.date_text import DAY_FIRST, MONTH_FIRST
 from ..cells.number_text import COMMA, POINT
+from ..cells.selection import Selection
 from ..cells.text import Habits
 from ..cells.values import CellError, as_grid
 from ..core.errors import Refusal
+from ..core.models import parse_model
+from ..files.file_reports import Choices, report_workbook, select_in_file, table_workbook
 from ..files.formulas import evaluate_formula
-from ..files.table_workbook import Choices, select_in_file, table_workbook
+from ..files.sheet import Sheet
 from ..output import check_output, write_whole
+from ..reports.regression_report import RegressionReport
 from ..reports.worked_table import WorkedTable
-from .printing import aligned, cell_text, worked_table_lines
+from .printing import aligned, cell_text, report_lines, source_lines, worked_table_lines
 
 _SETTLERS = {"decimal mark": "--decimal point or comma", "month first": "--dates dmy or mdy"}
 
@@ -30,19 +37,38 @@ def _with_advice(message: str) -> Refusal:
     return Refusal(" ".join([message, *advice]))
 
 
-def table(options: Namespace) -> None:
+def _selected(options: Namespace, *, takes_many_x: bool) -> tuple[Sheet, Selection]:
     if options.output:
         check_output(options.output, ".xlsx", force=options.force, source=options.file)
-    choices = Choices(options.x, options.y, options.sheet, options.range, _habits(options))
+    wishes = Wishes("Choose with --x and --y.", options.x or (), options.y, takes_many_x)
     try:
-        sheet, selection = select_in_file(options.file, choices)
+        return select_in_file(
+            options.file, Choices(wishes, options.sheet, options.range, _habits(options))
+        )
     except Refusal as refusal:
         raise _with_advice(str(refusal)) from None
-    lines = worked_table_lines(WorkedTable(selection), sheet.name, abridged=sys.stdout.isatty())
+
+
+def _finish(options: Namespace, lines: list[str], workbook: Callable[[], bytes]) -> None:
     if options.output:
-        write_whole(options.output, table_workbook(sheet, selection))
-        lines += ["", f"Wrote {options.output}"]
+        write_whole(options.output, workbook())
+        lines = [*lines, "", f"Wrote {options.output}"]
     print("\n".join(lines))
+
+
+def table(options: Namespace) -> None:
+    sheet, selection = _selected(options, takes_many_x=False)
+    lines = worked_table_lines(WorkedTable(selection, options.form), abridged=sys.stdout.isatty())
+    workbook = partial(table_workbook, sheet, selection, options.form)
+    _finish(options, source_lines(selection, sheet.name) + lines, workbook)
+
+
+def report(options: Namespace) -> None:
+    model = parse_model(options.model)
+    sheet, selection = _selected(options, takes_many_x=True)
+    found = RegressionReport.of(selection, model, options.file.name)
+    workbook = partial(report_workbook, sheet, selection, found)
+    _finish(options, source_lines(selection, sheet.name) + report_lines(found), workbook)
 
 
 def evaluate(options: Namespace) -> None:

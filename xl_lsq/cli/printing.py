@@ -3,10 +3,10 @@
 import math
 
 from ..cells.findings import dropped_rows
+from ..cells.selection import Selection
 from ..cells.values import Cell
 from ..core.errors import NUM, counted, printable, quoted
-from ..core.worked import HEADINGS
-from ..reports.line_summary import RESULTS
+from ..reports.regression_report import RegressionReport, figure_text
 from ..reports.worked_table import WorkedTable
 
 _ROWS_AT_EACH_END = 30
@@ -28,16 +28,30 @@ def aligned(rows: list[list[str]]) -> list[str]:
     return [template.format(*row) for row in rows]
 
 
-def worked_table_lines(table: WorkedTable, sheet_name: str, *, abridged: bool) -> list[str]:
-    selection, sample = table.selection, table.line.sample
-    x = f"{quoted(sample.names[0])} ({selection.x.area.address()})" if selection.x else "1, 2, 3…"
+def source_lines(selection: Selection, sheet_name: str) -> list[str]:
+    """Which columns and how many rows were used."""
+    sample = selection.data.sample
+    names = zip(selection.data.predictors, selection.xs, strict=False)
+    x = ", ".join(f"{quoted(predictor.name)} ({x.area.address()})" for predictor, x in names)
     y = f"{quoted(sample.y_name)} ({selection.y.area.address()})"
     used = counted(sample.n, sample.numbering.noun)
-    lines = [f"x is {x} and y is {y} in {quoted(sheet_name)}: {used} used."]
-    lines += [*selection.notes, *dropped_rows(selection.data), ""]
+    return [f"x is {x or '1, 2, 3…'} and y is {y} in {quoted(sheet_name)}: {used} used."]
 
+
+def report_lines(report: RegressionReport) -> list[str]:
+    lines = ["", *report.equation, "", *(f"- {finding}" for finding in report.findings)]
+    for header, *rows in report.sections:
+        texts = [[*map(figure_text, header, [*row, *[None] * len(header)])] for row in rows]
+        cells = [[*map(str, header)], *texts]
+        width = max(len(row[0]) for row in cells)
+        lines += ["", *aligned([[row[0].ljust(width), *row[1:]] for row in cells])]
+    return [printable(line).rstrip() for line in lines]
+
+
+def worked_table_lines(table: WorkedTable, *, abridged: bool) -> list[str]:
+    lines = [*table.selection.notes, *dropped_rows(table.selection.data), ""]
     columns = []
-    for heading, digits, values, total in zip(HEADINGS, table.digits, *table.worked, strict=True):
+    for digits, heading, values, total in zip(table.digits, *table.worked, strict=True):
         figures = [*values.tolist(), total]
         texts = [NUM if math.isnan(figure) else digits.text(figure) for figure in figures]
         if abridged and len(texts) > 2 * _ROWS_AT_EACH_END + 2:
@@ -47,7 +61,7 @@ def worked_table_lines(table: WorkedTable, sheet_name: str, *, abridged: bool) -
     lines += aligned([list(row) for row in zip(margin, *columns, strict=True)])
 
     summary = table.summary(left=1)
-    for result in RESULTS:
+    for result in summary.results:
         lines += [
             "",
             f"{result.label:<10} {cell_text(summary.values[result.key])}",

@@ -13,7 +13,7 @@ from .precision import Decimals, Floats
 from .sample import Sample
 from .terms import Terms
 
-_TEMPORARIES = 12  # about how many arrays a step in doubled precision keeps alive
+_TEMPORARIES = 16  # about how many arrays a step in doubled precision keeps alive
 
 
 @dataclass(frozen=True)
@@ -61,26 +61,28 @@ class Design:
         pairs = [doubled.from_decimal(coefficient) for coefficient in coefficients]
         predictions = np.empty(x.shape[1])
         for rows in row_blocks(len(predictions), _TEMPORARIES):
-            fitted = _combine(pairs, self.terms.of_any(x[:, rows]))
+            fitted = combine(pairs, self.terms.of_any(x[:, rows]))
             predictions[rows] = self.response.restore(fitted)
         return predictions
 
-    def residuals(self, coefficients: Decimals) -> Floats:
-        """y less the fit, in y's own units, with no digits lost to the subtraction."""
+    def misfits(self, coefficients: Decimals) -> Floats:
+        """The working y less the fit, with no digits lost to the subtraction."""
         negated = [doubled.from_decimal(c.copy_negate()) for c in coefficients]
         x, y = self.sample.x, self.sample.y
-        residuals = np.empty(len(y))
+        misfits = np.empty(len(y))
         for rows in row_blocks(len(y), _TEMPORARIES):
-            minus_fit = _combine(negated, self.terms.of_any(x[:, rows]))
-            high, low = doubled.add(minus_fit, self.response.place_any(y[rows]))
-            if self.response.reference is None:
-                residuals[rows] = (high + low) / self.response.scale
-            else:
-                residuals[rows] = -y[rows] * np.expm1(-(high + low))
-        return residuals
+            minus_fit = combine(negated, self.terms.of_any(x[:, rows]))
+            np.add(*doubled.add(minus_fit, self.response.place_any(y[rows])), out=misfits[rows])
+        return misfits
+
+    def residuals(self, coefficients: Decimals) -> Floats:
+        """In y's own units."""
+        if self.response.reference is None:
+            return self.misfits(coefficients) / self.response.scale
+        return -self.sample.y * np.expm1(-self.misfits(coefficients))
 
 
-def _combine(coefficients: list[Doubled], terms: list[Doubled]) -> Doubled:
+def combine(coefficients: list[Doubled], terms: list[Doubled]) -> Doubled:
     total = coefficients[0]
     for coefficient, term in zip(coefficients[1:], terms, strict=True):
         total = doubled.add(total, doubled.multiply(coefficient, term))

@@ -1,79 +1,72 @@
 """A fitted model. Every output of the product is a small function of one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
-from .errors import DIV0, LsqError, counted, quoted
-from .models import Model
+from .errors import DIV0, NA, VALUE, LsqError, counted, quoted
 from .moments import Moments, moments, sum_of_squares
-from .precision import UNDEFINED, ZERO, Decimals, Floats, precise, rough_roots
+from .precision import UNDEFINED, ZERO, Decimals, Floats, precise
+from .regression import Regression
 from .sample import Sample
-from .solver import Solution, solve
 
 
 @dataclass(frozen=True)
 class Fit:
-    """A figure that the data does not define is NaN."""
+    """A figure that the data or the model does not define is NaN."""
 
-    model: Model
-    solution: Solution
-
-    @property
-    def sample(self) -> Sample:
-        return self.solution.design.sample
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return self.model.term_names(self.sample.names)
+    model_name: str
+    sample: Sample
+    names: tuple[str, ...]
+    coefficients: Decimals
+    curve: Callable[[Floats], Floats]
+    find_residuals: Callable[[], Floats]
+    write_equation: Callable[[int], str]  # y's right-hand side, to so many digits
+    regression: Regression | None  # None for a line that is not fitted by least squares
+    is_linear: bool = False  # whether `regression` is the fit itself, and not its tangent
+    has_constant: bool = True
+    has_slopes: bool = True  # false for a typed curve, whose parameters are its author's own
+    logs_x: bool = False
+    logs_y: bool = False
 
     @property
     def rank(self) -> int:
-        return int(np.count_nonzero(self.solution.kept))
+        return self.regression.rank if self.regression else len(self.names)
 
     @property
     def df(self) -> int:
         return self.sample.n - self.rank
 
     @property
-    def linear_coefficients(self) -> Decimals:
-        """The coefficients of the regression itself, which has ln a where the model has a."""
-        return self.solution.coefficients[0 if self.model.has_constant else 1 :]
+    def slopes(self) -> Decimals:
+        self._require_slopes()
+        return self.coefficients[self.has_constant :]
 
-    @cached_property
-    @precise
-    def linear_errors(self) -> Decimals:
-        variance = self.solution.sse / self.df if self.df else UNDEFINED
-        errors = rough_roots(self.solution.variance_factors * variance)
-        errors[~self.solution.kept] = UNDEFINED
-        return errors[0 if self.model.has_constant else 1 :]
+    @property
+    def intercept(self) -> Decimal:
+        self._require_slopes()
+        intercept: Decimal = self.coefficients[0] if self.has_constant else ZERO
+        return intercept
 
-    @precise
-    def from_linear(self, linear: Decimals) -> Decimals:
-        """Turn figures on the scale of `linear_coefficients` into the model's own."""
-        if not self.model.logs_y:
-            return linear
-        # Far below any double, yet short of where a decimal would underflow to a false zero.
-        exponent = max(linear[0], Decimal(-(10**6)))
-        return np.array([exponent.exp(), *linear[1:]])
-
-    @cached_property
-    def coefficients(self) -> Decimals:
-        return self.from_linear(self.linear_coefficients)
+    def _require_slopes(self) -> None:
+        if not self.has_slopes:
+            raise LsqError(NA, "A typed curve has no slope or intercept: use LSQ_FIT.")
 
     @cached_property
     @precise
     def standard_errors(self) -> Decimals:
-        errors = self.linear_errors.copy()
-        if self.model.logs_y:
-            errors[0] *= self.coefficients[0]  # the delta method
-        return errors
+        if self.regression is None:
+            return np.full(len(self.names), UNDEFINED)
+        return self.in_own_units(self.regression.unit_errors * self.regression.sigma)
 
-    @property
-    def slopes(self) -> Decimals:
-        return self.solution.coefficients[1:]
+    @precise
+    def in_own_units(self, errors: Decimals) -> Decimals:
+        """The regression has ln a where the model has a, whose error is a times as large."""
+        return np.array([errors[0] * self.coefficients[0], *errors[1:]]) if self.logs_y else errors
 
     @cached_property
     def moments(self) -> Moments:
@@ -81,48 +74,62 @@ class Fit:
 
     @cached_property
     def residuals(self) -> Floats:
-        if not self.solution.sse:
+        if self.is_linear and self.regression and not self.regression.solution.sse:
             return np.zeros(self.sample.n)
         with np.errstate(all="ignore"):
-            return self.solution.design.residuals(self.solution.working)
+            return self.find_residuals()
 
     @cached_property
     def sse(self) -> Decimal:
         """In y's own units, whatever the model, so that models compare."""
-        if self.model.logs_y:
-            return sum_of_squares(self.residuals, self.sample.weights)
-        return self.solution.sse
+        if self.is_linear and self.regression and not self.logs_y:
+            return self.regression.solution.sse
+        return sum_of_squares(self.residuals, self.sample.weights)
 
     @property
     def sst(self) -> Decimal:
-        return self.moments.ssyy if self.model.logs_y else self.solution.sst
-
-    @property
-    def intercept(self) -> Decimal:
-        intercept: Decimal = self.coefficients[0] if self.model.has_constant else ZERO
-        return intercept
+        if self.is_linear and self.regression and not self.logs_y:
+            return self.regression.solution.sst
+        return self.moments.ssyy
 
     def predict(self, x: Floats) -> Floats:
         """y at each new x, where `x[j]` is variable j. NaN where no double is the answer."""
         with np.errstate(all="ignore"):
-            predictions = self.solution.design.predict(self.solution.working, x)
-        predictions[np.isinf(predictions)] = np.nan
-        if self.model.logs_y:
-            predictions[predictions == 0] = np.nan
-        if self.model.logs_x:
-            predictions[(x <= 0).any(axis=0)] = np.nan
-        return predictions
+            predictions = self.curve(x)
+        is_beyond = np.isinf(predictions)
+        if self.logs_y:
+            is_beyond |= predictions == 0
+        if self.logs_x:
+            is_beyond |= (x <= 0).any(axis=0)
+        return np.where(is_beyond, np.nan, predictions)
 
 
-def fit(sample: Sample, model: Model) -> Fit:
-    needed = len(sample.x) * model.degree + model.has_constant
+class Model(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def fit(self, sample: Sample) -> Fit: ...
+
+
+def require_rows(sample: Sample, model: Model, needed: int) -> None:
     if sample.n < needed:
         raise LsqError(
             DIV0,
             f"This {model.name} fit needs at least {counted(needed, sample.numbering.noun)} "
             f"of numbers, and the data has {sample.n}.",
         )
-    solution = solve(model.design(sample))
-    if len(sample.x) == 1 and not solution.kept[1]:
-        raise LsqError(DIV0, f"{quoted(sample.names[0])} never varies, so there is no slope.")
-    return Fit(model, solution)
+
+
+def require_numbers(sample: Sample, model: Model) -> None:
+    if sample.has_categories:
+        raise LsqError(VALUE, f"The {model.name} model needs numbers for x, and x holds words.")
+
+
+def require_one_x(sample: Sample, model: Model) -> None:
+    if len(sample.x) > 1:
+        terms = counted(len(sample.x), "term")
+        raise LsqError(VALUE, f"The {model.name} model takes one x, and x makes {terms}.")
+
+
+def never_varies(sample: Sample) -> LsqError:
+    return LsqError(DIV0, f"{quoted(sample.names[0])} never varies, so there is no slope.")

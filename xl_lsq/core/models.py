@@ -1,95 +1,72 @@
-"""The models, and how each turns a sample into a linear problem."""
+"""The words that name the models."""
 
-from dataclasses import dataclass
+import math
+import re
+from collections.abc import Callable
 
-import numpy as np
+from .curves import Curve, DirectCurve
+from .errors import NUM, VALUE, LsqError, quoted
+from .expressions import NAME, NUMBER
+from .fit import Model
+from .linear_models import EXP, LINEAR, LOG, ORIGIN, POWER, Fourier, LinearModel, polynomial
+from .robust_lines import ABSOLUTE, MINIMAX, Deming
 
-from .axes import Axis, log_axis, median_axis, plain_axis
-from .design import Design
-from .errors import NUM, VALUE, LsqError, counted, quoted
-from .precision import Floats
-from .sample import Sample
-from .spans import Span
-from .terms import Columns, Powers, Terms
-
-MAX_DEGREE = 20
-MAX_TERMS = 250
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-@dataclass(frozen=True)
-class Model:
-    name: str
-    has_constant: bool = True
-    degree: int = 1
-    logs_x: bool = False
-    logs_y: bool = False
-
-    def term_names(self, x_names: tuple[str, ...]) -> tuple[str, ...]:
-        """A label for each coefficient."""
-        if self.degree > 1:
-            powers = (str(power).translate(_SUPERSCRIPTS) for power in range(2, self.degree + 1))
-            x_names = (x_names[0], *(x_names[0] + power for power in powers))
-        elif self.logs_x:
-            x_names = tuple(f"ln({name})" for name in x_names)
-        constant = "Factor" if self.logs_y else "Intercept"
-        return (constant, *x_names) if self.has_constant else x_names
-
-    def design(self, sample: Sample) -> Design:
-        terms = self._terms(sample)
-        return Design(
-            sample,
-            terms,
-            self._axis(sample, sample.y_name, sample.y, sample.y_span, self.logs_y),
-            self.has_constant,
-        )
-
-    def _terms(self, sample: Sample) -> Terms:
-        if sample.has_categories and (self.degree > 1 or self.logs_x):
-            raise LsqError(VALUE, f"The {self.name} model needs numbers for x, and x holds words.")
-        if self.degree == 1:
-            variables = zip(sample.names, sample.x, sample.x_spans, strict=True)
-            return Columns(
-                tuple(self._axis(sample, *variable, self.logs_x) for variable in variables)
-            )
-        if len(sample.x) > 1:
-            columns = counted(len(sample.x), "column")
-            raise LsqError(VALUE, f"A polynomial takes one x column, and x has {columns}.")
-        return Powers(median_axis(sample.x[0]), self.degree)
-
-    def _axis(self, sample: Sample, name: str, values: Floats, span: Span, log: bool) -> Axis:
-        if not log:
-            return plain_axis(span, may_shift=self.has_constant)
-        lowest, highest = float(values.min()), float(values.max())
-        if lowest <= 0:
-            index = int(np.argmax(values <= 0))
-            raise LsqError(
-                NUM,
-                f"The {self.name} model needs {quoted(name)} above zero, "
-                f"but it is {values[index]:g} in {sample.place(index)}.",
-            )
-        if highest / lowest > 1e300:
-            raise LsqError(NUM, f"{quoted(name)} spans more than 300 powers of ten.")
-        return log_axis(lowest, highest)
+_MODELS: tuple[Model, ...] = (
+    LINEAR,
+    ORIGIN,
+    LinearModel("quadratic", degree=2),
+    LinearModel("cubic", degree=3),
+    EXP,
+    POWER,
+    LOG,
+    DirectCurve("exp direct"),
+    DirectCurve("power direct", logs_x=True),
+    LinearModel("centred", is_centred=True),
+    LinearModel("interactions", has_products=True),
+    Deming("orthogonal"),
+    ABSOLUTE,
+    MINIMAX,
+)
+NAMED_MODELS = {model.name: model for model in _MODELS}
+MODEL_WORDS = (*NAMED_MODELS, "poly 5", "fourier 3", "deming 2")
 
 
-def polynomial(degree: int) -> Model:
-    if not 1 <= degree <= MAX_DEGREE:
-        raise LsqError(NUM, f"A polynomial's degree must be from 1 to {MAX_DEGREE}.")
-    return Model(f"poly {degree}", degree=degree)
+def _positive(text: str, name: str) -> float:
+    if not 0 < (number := float(text)) < math.inf:
+        raise LsqError(NUM, f"The {name} must be above zero.")
+    return number
 
 
-LINEAR = Model("linear")
-EXP = Model("exp", logs_y=True)
-NAMED_MODELS = {
-    model.name: model
-    for model in (
-        LINEAR,
-        Model("origin", has_constant=False),
-        Model("quadratic", degree=2),
-        Model("cubic", degree=3),
-        EXP,
-        Model("power", logs_x=True, logs_y=True),
-        Model("log", logs_x=True),
-    )
+def _fourier(harmonics: str, period: str | None) -> Model:
+    _positive(harmonics, "number of harmonics")
+    return Fourier(int(harmonics), _positive(period, "period") if period else None)
+
+
+_WITH_NUMBERS: dict[str, Callable[..., Model]] = {
+    r"poly ?([0-9]{1,9})": lambda degree: polynomial(int(degree)),
+    rf"fourier ?([0-9]{{1,9}})(?: (-?{NUMBER}))?": _fourier,
+    rf"deming ?(-?{NUMBER})": lambda ratio: Deming(
+        f"deming {ratio[:20]}", _positive(ratio, "ratio")
+    ),
 }
+
+
+def parse_model(text: str) -> Model:
+    word = " ".join(text.lower().split()).replace("centered", "centred")
+    if word in NAMED_MODELS:
+        return NAMED_MODELS[word]
+    for pattern, make in _WITH_NUMBERS.items():
+        if match := re.fullmatch(pattern, word):
+            return make(*match.groups())
+    if re.search(r"[;*/^(+=]", word):
+        formula, *starts = text.strip().rstrip(";").split(";")
+        return Curve.typed(formula, [_start(part) for part in starts])
+    legal = ", ".join(MODEL_WORDS)
+    raise LsqError(VALUE, f"{quoted(word[:20])} is not a model. Use one of: {legal}, or a curve.")
+
+
+def _start(text: str) -> tuple[str, float]:
+    match = re.fullmatch(rf"({NAME})\s*=\s*([-+]?{NUMBER})", text.strip().replace("−", "-"))
+    if not match:
+        raise LsqError(VALUE, f"{quoted(text.strip())} should be a starting value, such as a=0.5.")
+    return match[1], float(match[2])

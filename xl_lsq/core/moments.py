@@ -1,6 +1,6 @@
 """Means and sums of squares of the data as it was given, whatever the model."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
@@ -27,7 +27,7 @@ class Moments:
 @precise
 def moments(sample: Sample) -> Moments:
     x_axis, y_axis = plain_axis(sample.x_spans[0]), plain_axis(sample.y_span)
-    design = Design(replace(sample, x=sample.x[:1]), Columns((x_axis,)), y_axis)
+    design = Design(sample.with_x(sample.x[:1]), Columns((x_axis,)), y_axis)
     sums, _ = design.cross_products(slices=3)
     axes, total_weight = {1: x_axis, 2: y_axis}, sums[0, 0]
 
@@ -45,6 +45,12 @@ def moments(sample: Sample) -> Moments:
     if len(sample.x) > 1:
         return Moments(UNDEFINED, mean(2), UNDEFINED, UNDEFINED, centred(2, 2))
     return Moments(mean(1), mean(2), centred(1, 1), centred(1, 2), centred(2, 2))
+
+
+@precise
+def means(sample: Sample) -> tuple[Decimal, ...]:
+    """Of each x."""
+    return tuple(moments(sample.with_x(values[None])).mean_x for values in sample.x)
 
 
 @precise

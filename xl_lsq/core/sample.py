@@ -7,8 +7,16 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from .errors import NUM, LsqError
 from .precision import Floats
 from .spans import Span, spans
+
+MAX_TERMS = 250
+
+
+def refuse_too_many(terms: int) -> None:
+    if terms > MAX_TERMS:
+        raise LsqError(NUM, f"x makes {terms:,} terms, and the limit is {MAX_TERMS}.")
 
 
 class Numbering(NamedTuple):
@@ -34,13 +42,29 @@ class Sample:
     weights: Floats | None
     names: tuple[str, ...]
     y_name: str = "y"
-    has_categories: bool = False
+    # For each variable that is a word's indicator, which column of words it came from.
+    categories: tuple[int | None, ...] = ()
     numbering: Numbering = WITHIN_THE_DATA
     kept: NDArray[np.intp] | None = None  # each row's position before any were dropped
 
     @property
     def n(self) -> int:
         return len(self.y)
+
+    @property
+    def has_categories(self) -> bool:
+        return any(column is not None for column in self.categories)
+
+    @property
+    def root_weights(self) -> Floats | float:
+        return 1.0 if self.weights is None else np.sqrt(self.weights)
+
+    def columns(self) -> list[list[int]]:
+        """The variables that each x column made."""
+        groups: dict[int, list[int]] = {}
+        for j, column in enumerate(self.categories or [None] * len(self.x)):
+            groups.setdefault(-1 - j if column is None else column, []).append(j)
+        return list(groups.values())
 
     def place(self, index: int) -> str:
         return self.numbering.place(index if self.kept is None else int(self.kept[index]))
@@ -53,8 +77,11 @@ class Sample:
     def y_span(self) -> Span:
         return spans(self.y[None])[0]
 
-    def keeping(self, rows: NDArray[np.bool_]) -> Self:
-        kept = np.flatnonzero(rows)
+    def with_x(self, x: Floats) -> Self:
+        """The same rows, with other variables."""
+        return replace(self, x=x, names=("x",) * len(x), categories=())
+
+    def keeping(self, kept: NDArray[np.intp]) -> Self:
         return replace(
             self,
             x=self.x.take(kept, axis=1),

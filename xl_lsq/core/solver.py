@@ -14,16 +14,12 @@ from numpy.typing import NDArray
 from . import quick_line
 from .design import Design
 from .doubled import DOUBLED_ROUNDING
+from .elimination import Elimination, eliminate
 from .precision import DECIMAL_ROUNDING, UNDEFINED, ZERO, Decimals, precise, rough_roots
 
 _GUESS_ROUNDING = Decimal(2.0**-52)
 _MOST_SLICES, _SLICE_GAIN = 8, 2**16
 _TOLERANCE = Decimal(2.0**-44)  # 13.2 digits
-# A term is dropped when it differs from a mix of earlier ones only by the rounding of numbers
-# that were saved with Excel's 15 digits, or from a constant only in a double's last bit.
-_SAVED_ROUNDING = Decimal(2.0**-48)
-_LAST_BIT = Decimal(2.0**-53)
-_MOSTLY_EXPLAINED = Decimal("1e-3")
 
 
 @dataclass(frozen=True)
@@ -31,12 +27,16 @@ class Solution:
     """The constant comes first. All is in the user's units but `working`; y may be ln y."""
 
     design: Design
-    kept: NDArray[np.bool_]
+    elimination: Elimination
     coefficients: Decimals  # NaN for a term that was not kept
     variance_factors: Decimals  # the diagonal of (XᵀWX)⁻¹
     working: Decimals  # coefficients of the working terms, which predict without cancellation
     sse: Decimal
     sst: Decimal  # about the mean, or about zero for a model with no constant
+
+    @property
+    def kept(self) -> NDArray[np.bool_]:
+        return self.elimination.kept
 
 
 @precise
@@ -58,7 +58,8 @@ def solve(design: Design) -> Solution:
 def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solution, Decimal]:
     """The solution from sums of this accuracy, and the largest relative error of any figure."""
     lengths = rough_roots(sums.diagonal())
-    swept, kept, rank_is_certain = _sweep(design, sums, lengths, accuracy)
+    elimination = eliminate(design, sums, lengths, accuracy)
+    swept, kept = elimination.swept, elimination.kept
     working, sse = swept[:-1, -1], swept[-1, -1]
     size = abs(working) @ lengths[:-1] + lengths[-1]
     guess = Decimal(design.guessed_slope)
@@ -84,11 +85,8 @@ def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solu
         0 if passes_through_all else sse_error,
     ]
     figures = [*coefficients, *variance_factors, sse]
-    doubt = (
-        max(error / abs(figure) for error, figure in zip(errors, figures, strict=True) if error)
-        if any(errors)
-        else ZERO
-    )
+    pairs = zip(errors, figures, strict=True)
+    doubt = max((error / abs(figure) for error, figure in pairs if error), default=ZERO)
 
     # What cannot be told from zero is zero: a perfect line's SSE is 0, and not 1e-64.
     if design.is_rounded:
@@ -110,48 +108,11 @@ def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solu
     squared_unit = unit * unit / weight_scale
     solution = Solution(
         design=design,
-        kept=kept,
+        elimination=elimination,
         coefficients=coefficients * unit,
         variance_factors=variance_factors * weight_scale,
         working=working,
         sse=sse * squared_unit,
         sst=sst * squared_unit,
     )
-    return solution, doubt if rank_is_certain else Decimal(1)
-
-
-def _sweep(
-    design: Design, sums: Decimals, lengths: Decimals, accuracy: Decimal
-) -> tuple[Decimals, NDArray[np.bool_], bool]:
-    """Gauss–Jordan elimination in the terms' own order, passing over those already explained.
-
-    Gives [[(XᵀX)⁻¹, b], [·, SSE]] with zeros for each term passed over, which terms were kept,
-    and whether those choices are certain.
-    """
-    swept = sums.copy()
-    kept = np.zeros(len(sums) - 1, dtype=bool)
-    hidden = [Decimal(size) for size in (0, *design.terms.hidden_sizes, 0)]
-    sizes = lengths + np.array(hidden) * lengths[0]
-    is_certain = True
-    for j in range(len(kept)):
-        pivot = swept[j, j]
-        if j == 0:
-            kept[j] = design.has_constant
-        elif j == 1 or kept[j - 1] or not design.terms.are_nested:
-            mix = abs(swept[:j, j])
-            error = accuracy * (lengths[j] + mix @ lengths[:j]) ** 2
-            spread = sums[j, j] - (sums[0, j] ** 2 / sums[0, 0] if kept[0] else 0)
-            saved_rounding = _SAVED_ROUNDING * (sizes[j] + mix[1:] @ sizes[1:j])
-            noise = max(
-                min(saved_rounding**2, _MOSTLY_EXPLAINED**2 * spread), (_LAST_BIT * sizes[j]) ** 2
-            )
-            kept[j] = pivot > noise + error
-            is_certain &= bool(kept[j] or pivot + error <= noise)
-        if kept[j]:
-            row, column = swept[j] / pivot, swept[:, j].copy()
-            swept -= column[:, None] * row
-            swept[j], swept[:, j] = row, column / -pivot
-            swept[j, j] = 1 / pivot
-        else:
-            swept[j] = swept[:, j] = ZERO
-    return swept, kept, is_certain
+    return solution, doubt if elimination.is_certain else Decimal(1)

@@ -11,13 +11,22 @@ from .errors import DIV0, NA, LsqError, quoted
 from .fit import Fit
 from .inference import f_tail
 from .moments import Moments, sum_of_squares
-from .precision import ZERO, precise
+from .precision import UNDEFINED, ZERO, precise
+from .sample import Sample
+from .solver import Solution
 
 
 @precise
 def statistic(fit: Fit, name: str) -> Decimal:
     """Raises #DIV/0! where the data leaves the figure undefined, and #N/A where the model does."""
     return Decimal(STATISTICS[name](fit))
+
+
+def statistic_or_nan(fit: Fit, name: str) -> Decimal:
+    try:
+        return statistic(fit, name)
+    except LsqError:
+        return UNDEFINED
 
 
 def _spare_rows(fit: Fit) -> int:
@@ -31,7 +40,7 @@ def _spare_rows(fit: Fit) -> int:
 
 
 def _variation(fit: Fit) -> Decimal:
-    if not fit.solution.sst:
+    if not fit.sst:
         name = quoted(fit.sample.y_name)
         raise LsqError(DIV0, f"{name} never varies, so r, R² and F are undefined.")
     return fit.sst
@@ -59,48 +68,61 @@ def _r2(fit: Fit) -> Decimal:
 def _r(fit: Fit) -> Decimal:
     if (r2 := _r2(fit)) < 0:
         raise LsqError(NA, "The curve fits worse than the mean of y, so r is undefined.")
-    return -r2.sqrt() if len(fit.slopes) == 1 and fit.slopes[0] < 0 else r2.sqrt()
+    return (
+        -r2.sqrt() if fit.has_slopes and len(fit.slopes) == 1 and fit.slopes[0] < 0 else r2.sqrt()
+    )
 
 
 def _adjusted_r2(fit: Fit) -> Decimal:
-    return 1 - (1 - _r2(fit)) * (fit.sample.n - fit.model.has_constant) / _spare_rows(fit)
+    return 1 - (1 - _r2(fit)) * (fit.sample.n - fit.has_constant) / _spare_rows(fit)
+
+
+def _linear(fit: Fit, figures: str) -> Solution:
+    if not (fit.is_linear and fit.regression):
+        raise LsqError(NA, f"The {fit.model_name} model does not define {figures}.")
+    return fit.regression.solution
 
 
 def _log_r2(fit: Fit) -> Decimal:
-    if not fit.model.logs_y:
+    if not fit.logs_y:
         raise LsqError(NA, 'log_r2 is defined for the "exp" and "power" models.')
     _variation(fit)
-    return 1 - fit.solution.sse / fit.solution.sst
+    solution = _linear(fit, "log_r2")
+    return 1 - solution.sse / solution.sst
 
 
 def _model_df(fit: Fit) -> int:
-    if fit.rank == fit.model.has_constant:
+    if fit.rank == fit.has_constant:
         raise LsqError(DIV0, "No x varies, so F is undefined.")
-    return fit.rank - fit.model.has_constant
+    return fit.rank - fit.has_constant
 
 
 def _f(fit: Fit) -> Decimal:
     """On the scale that was fitted, where the test holds."""
+    solution = _linear(fit, "F and its p")
     _variation(fit)
     _scatter(fit)
-    sse, sst = fit.solution.sse, fit.solution.sst
-    return max(sst - sse, ZERO) / _model_df(fit) / (sse / fit.df)
+    return max(solution.sst - solution.sse, ZERO) / _model_df(fit) / (solution.sse / fit.df)
+
+
+def deviance(sse: Decimal, sample: Sample) -> float:
+    """−2 times the greatest log-likelihood."""
+    log_weights = 0.0 if sample.weights is None else float(np.log(sample.weights).sum())
+    return sample.n * (float((sse / sample.n).ln()) + math.log(math.tau) + 1) - log_weights
 
 
 def _information(fit: Fit, cost_per_parameter: float) -> float:
     """As R's AIC and BIC, which count the error variance as a parameter."""
-    n, weights = fit.sample.n, fit.sample.weights
-    log_weights = 0.0 if weights is None else float(np.log(weights).sum())
-    deviance = n * (float((_scatter(fit) / n).ln()) + math.log(2 * math.pi) + 1) - log_weights
-    return deviance + cost_per_parameter * (fit.rank + 1)
+    if fit.regression is None:
+        raise LsqError(NA, f"The {fit.model_name} model does not define AIC and BIC.")
+    return deviance(_scatter(fit), fit.sample) + cost_per_parameter * (fit.rank + 1)
 
 
 def _durbin_watson(fit: Fit) -> Decimal:
     if not _scatter(fit).is_finite():
         return fit.sse
     residuals = fit.residuals * scale_to_one(np.abs(fit.residuals).max())
-    if fit.sample.weights is not None:
-        residuals *= np.sqrt(fit.sample.weights)
+    residuals *= fit.sample.root_weights
     return sum_of_squares(np.diff(residuals)) / sum_of_squares(residuals)
 
 

@@ -22,6 +22,7 @@ class Columns:
     """One term for each x."""
 
     axes: tuple[Axis, ...]
+    about: tuple[Decimal, ...] = ()  # the x at which the constant is the fit, if that is not zero
     are_rounded: ClassVar[bool] = False
     are_nested: ClassVar[bool] = False
 
@@ -45,7 +46,7 @@ class Columns:
         for index, axis in enumerate(self.axes, start=1):
             if axis.scale != 1:
                 restated[index] /= axis.unit
-            if origin := axis.origin:
+            if origin := axis.origin - (self.about[index - 1] if self.about else 0):
                 restated[0] -= restated[index] * origin
         return restated
 
@@ -88,4 +89,35 @@ class Powers:
         return restated
 
 
-Terms: TypeAlias = Columns | Powers
+@dataclass(frozen=True)
+class Products:
+    """Each x, then the exact products of pairs of them. Their axes only scale."""
+
+    axes: tuple[Axis, ...]  # whose reaches bound every value
+    pairs: tuple[tuple[int, int], ...]
+    are_rounded: ClassVar[bool] = False
+    are_nested: ClassVar[bool] = False
+
+    @property
+    def reaches(self) -> list[float]:
+        own = [axis.reach for axis in self.axes]
+        return [*own, *(own[i] * own[j] for i, j in self.pairs)]
+
+    @property
+    def hidden_sizes(self) -> list[float]:
+        return [0.0] * len(self.reaches)
+
+    def of_any(self, x: Floats) -> list[Doubled]:
+        own = Columns(self.axes).of_any(x)
+        return [*own, *(doubled.multiply(own[i], own[j]) for i, j in self.pairs)]
+
+    of_data = of_any
+
+    def to_users_units(self, coefficients: Decimals) -> Decimals:
+        own = [axis.unit for axis in self.axes]
+        units = np.array([1, *own, *(own[i] * own[j] for i, j in self.pairs)], dtype=object)
+        restated: Decimals = coefficients / units[:, None]
+        return restated
+
+
+Terms: TypeAlias = Columns | Powers | Products

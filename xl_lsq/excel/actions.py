@@ -8,9 +8,12 @@ from typing import Any
 
 from ..cells.addresses import LAST_ROW
 from ..cells.block import Block
-from ..cells.selection import Piece, select
-from ..core.errors import Refusal
+from ..cells.column_choice import Wishes
+from ..cells.selection import Piece, Selection, select
+from ..core.errors import Refusal, quoted
+from ..core.models import parse_model
 from ..functions.explanation import explanation
+from ..reports.regression_report import RegressionReport
 from ..reports.worked_table import WorkedTable
 from . import painting, sharing, wire
 from .safe_xlwings import xw
@@ -35,24 +38,33 @@ def _action(answer: Callable[..., Iterable[Any]]) -> Callable[..., list[list[Any
     return declared
 
 
-def _table(pieces: Sequence[Any]) -> WorkedTable:
-    blocks = [
-        Piece(top, left, wire.from_vba(cells) or Block.of_rows([[None]]))
-        for top, left, cells, _ in pieces
-    ]
-    selection = select(blocks, "Select x, then hold Ctrl and select y.")
+def _selection(pieces: Sequence[Any], *, takes_many_x: bool) -> Selection:
+    blank = Block.of_rows([[None]])
+    blocks = [Piece(top, left, wire.from_vba(cells) or blank) for top, left, cells, _ in pieces]
+    advice = "Select x, then hold Ctrl and select the one column of y."
+    return select(blocks, Wishes(advice, takes_many_x=takes_many_x, last_is_y=takes_many_x))
+
+
+def _x_format(pieces: Sequence[Any], selection: Selection) -> str:
+    _, first_column, _, formats = pieces[0]
+    x_format: str = formats[selection.x.area.left - first_column] if selection.x else "General"
+    return "General" if "@" in x_format else x_format
+
+
+def _table(pieces: Sequence[Any], form: str) -> WorkedTable:
+    selection = _selection(pieces, takes_many_x=False)
     if selection.data.every_row.n > MOST_TABLE_ROWS:
         raise Refusal(
             f"The button writes at most {MOST_TABLE_ROWS:,} rows. "
             "For more, use the LSQ_ formulas or xl-lsq table."
         )
-    return WorkedTable(selection)
+    return WorkedTable(selection, form)
 
 
 @_action
-def table_needs(pieces: Sequence[Any]) -> Iterator[Any]:
+def table_needs(pieces: Sequence[Any], form: str) -> Iterator[Any]:
     """Where x and y are, then the rows and columns that must be free."""
-    table = _table(pieces)
+    table = _table(pieces, form)
     areas = [(table.selection.x or table.selection.y).area, table.selection.y.area]
     yield from (area.address() for area in areas)
     # A spare row above and below keeps an Excel table from growing to take this one in.
@@ -61,12 +73,16 @@ def table_needs(pieces: Sequence[Any]) -> Iterator[Any]:
 
 
 @_action
-def worked_table(pieces: Sequence[Any], left: int) -> Iterator[Any]:
-    table = _table(pieces)
-    _, first_column, _, formats = pieces[0]
-    x = table.selection.x
-    x_format = formats[x.area.left - first_column] if x else "General"
-    return painting.steps(table.report(left, "General" if "@" in x_format else x_format))
+def worked_table(pieces: Sequence[Any], form: str, left: int) -> Iterator[Any]:
+    table = _table(pieces, form)
+    return painting.steps(table.report(left, _x_format(pieces, table.selection)))
+
+
+@_action
+def regression_report(pieces: Sequence[Any], model: str, sheet_name: str) -> Iterator[Any]:
+    selection = _selection(pieces, takes_many_x=True)
+    report = RegressionReport.of(selection, parse_model(model), f"the sheet {quoted(sheet_name)}")
+    return painting.steps(report.layout(_x_format(pieces, selection)))
 
 
 @_action

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pyopenvba import ExcelFile
 
+from ..core.models import MODEL_WORDS
 from .environment import Environment
 from .launch import FILE_NAME, TITLE
 from .package import read_parts, zipped
@@ -33,7 +34,9 @@ def build_addin(environment: Environment) -> bytes:
             project.delete_module("Module1")
             addin.save()
         parts = read_parts(path)
-    parts[_RIBBON_PART] = resources.files(__package__).joinpath("ribbon.xml").read_bytes()
+    ribbon = resources.files(__package__).joinpath("ribbon.xml").read_text("utf-8")
+    items = (f'<item id="Model{i}" label="{word}"/>' for i, word in enumerate(MODEL_WORDS))
+    parts[_RIBBON_PART] = ribbon.format(models="".join(items)).encode()
     parts["_rels/.rels"] = parts["_rels/.rels"].replace(
         b"</Relationships>", _RIBBON_RELATIONSHIP.encode()
     )

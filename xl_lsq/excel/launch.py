@@ -3,7 +3,6 @@
 TITLE = "Least Squares"
 FILE_NAME = "xl_lsq.xlam"
 PACKED_RANGE = "xl_lsq.packed"
-MOST_SELECTED_CELLS = 3_000_000
 
 # Why Python failed to start is left where VBA's GetSetting can read it.
 SETTINGS_APP, SETTINGS_SECTION, SETTINGS_FAILURE = "xl_lsq", "Server", "Failure"

@@ -20,7 +20,9 @@ def steps(report: Report) -> Iterator[Value]:
     for column_of in report.columns:
         area, formula = column_of.area, column_of.formula
         yield from _style(area, column_of.style)
-        if column_of.fills_down:
+        if formula is None:
+            yield from ("list", area.address(), *map(_as_typed, column_of.values))
+        elif column_of.fills_down:
             yield from ("fill", area.address(), formula(0))
         else:
             yield from ("list", area.address(), *map(formula, range(area.height)))

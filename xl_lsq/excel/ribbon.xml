@@ -3,15 +3,29 @@
   <ribbon>
     <tabs>
       <tab id="LeastSquares" label="Least Squares">
-        <group id="Analyse" label="Analyse">
+        <group id="Line" label="Straight line">
           <button id="WorkedTable" label="Worked Table" size="large" imageMso="ChartTypeXYScatterInsertGallery"
                   onAction="LsqButtonPressed" screentip="Worked Table"
                   supertip="Writes x, y, xy, x² and residual² beside your data, with the line and its chart. Select a cell of the data, a block of x and y, or x and then y with Ctrl held down."/>
+          <dropDown id="Form" label="Form" onAction="LsqItemChosen" getSelectedItemID="LsqFirstForm">
+            <item id="basic" label="basic"/>
+            <item id="full" label="full"/>
+            <item id="centred" label="centred"/>
+          </dropDown>
+        </group>
+        <group id="AnyModel" label="Any model">
+          <button id="Report" label="Regression Report" size="large" imageMso="ChartTrendline"
+                  onAction="LsqButtonPressed" screentip="Regression Report"
+                  supertip="Writes the summary, the findings and three charts on a new sheet. y is the last column of the block, or the last that you select with Ctrl held down."/>
+          <comboBox id="Model" label="Model" sizeString="power direct" onChange="LsqChoiceMade" getText="LsqFirstModel"
+                    screentip="Model" supertip="Pick a model, or type one, such as poly 4 or a*x/(b+x); a=1; b=1">
+            {models}
+          </comboBox>
+        </group>
+        <group id="Workbook" label="Workbook">
           <button id="Explain" label="Explain" size="large" imageMso="ErrorChecking"
                   onAction="LsqButtonPressed" screentip="Explain"
                   supertip="Says why the LSQ_ formula in the active cell gives an error, and which rows it leaves out."/>
-        </group>
-        <group id="Workbook" label="Workbook">
           <button id="ShareCopy" label="Share Copy" size="large" imageMso="FileSaveAs"
                   onAction="LsqButtonPressed" screentip="Share Copy"
                   supertip="Saves a copy for people without the add-in, with each LSQ_ result as a value."/>

@@ -10,6 +10,7 @@ from . import launch
 from .environment import Environment
 
 _LINE_CHARACTERS = 80
+_RESERVED_WORDS = ("input", "output")
 
 
 def modules(environment: Environment) -> dict[str, str]:
@@ -59,7 +60,6 @@ def _settings(environment: Environment) -> str:
         "SETTINGS_FAILURE": launch.SETTINGS_FAILURE,
     }
     lines = [f"Public Const {k} As String = {string_expression(v)}" for k, v in constants.items()]
-    lines.append(f"Public Const MOST_SELECTED_CELLS As Long = {launch.MOST_SELECTED_CELLS}")
     folders = {"PythonFolder": environment.python_folder, "DllFolder": environment.dll_folder}
     functions = (
         f"Public Function {k}() As String\n    {k} = {string_expression(v)}\nEnd Function"
@@ -70,13 +70,15 @@ def _settings(environment: Environment) -> str:
 
 
 def _wrapper(function: Function) -> str:
-    name, arguments = function.name, function.arguments
-    parameters = (f"{'Optional ' * a.is_optional}ByVal {a.name} As Variant" for a in arguments)
+    name = function.name
+    names = [a.name + "_" * (a.name in _RESERVED_WORDS) for a in function.arguments]
+    optional = ["Optional " * argument.is_optional for argument in function.arguments]
+    parameters = (f"{o}ByVal {n} As Variant" for o, n in zip(optional, names, strict=True))
     return "\n".join(
         [
             f"Public Function {name}({', '.join(parameters)}) As Variant",
-            *(f"    If IsMissing({a.name}) Then {a.name} = Empty" for a in arguments),
-            f'    {name} = CallFunction("{name}", Array({", ".join(a.name for a in arguments)}))',
+            *(f"    If IsMissing({n}) Then {n} = Empty" for n in names),
+            f'    {name} = CallFunction("{name}", Array({", ".join(names)}))',
             "End Function",
         ]
     )

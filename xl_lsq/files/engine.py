@@ -42,7 +42,7 @@ class Engine:
     def _callback(self, function: Function) -> Callable[..., Any]:
         def call(*values: Any) -> Any:
             arguments = [self.to_result(value) for value in values]
-            # The engine passes a skipped argument as zero, which no optional argument can be.
+            # The engine passes a skipped argument as zero. Only a last argument can mean that.
             for index, argument in enumerate(function.arguments[: len(values) - 1]):
                 if argument.is_optional and values[index] == 0:
                     arguments[index] = None

@@ -13,6 +13,7 @@ from ..reports.layout import Chart, Entry, Formula, Report, Style
 from ..reports.styles import GRIDLINE, ZERO_WIDTH_SPACE
 
 _DEFAULT_WIDTH, _ROW_PIXELS = 8.43, 20
+_MOST_ROWS_ON_A_PAGE = 100
 
 
 class _AllDigits(float):
@@ -46,6 +47,12 @@ class _Painter:
                 column.area.left - 1,
                 self.format(column.style),
             )
+            if column.formula is None:
+                self._entries(
+                    Entry(top + i, left + 1, v, column.style)
+                    for i, v in enumerate(column.values, 1)
+                )
+                continue
             for index, value in enumerate(column.values):
                 sheet.write_formula(
                     top + index, left, column.formula(index), cell_format, _saved(value)
@@ -53,9 +60,11 @@ class _Painter:
         for chart in report.charts:
             self._chart(chart, report.widths)
         sheet.hide_gridlines(2)
-        sheet.set_landscape()
-        sheet.fit_to_pages(1, 0)
-        sheet.print_area(0, 0, report.area.bottom - 1, report.area.right - 1)
+        printed = report.printed or report.area
+        sheet.print_area(0, 0, printed.bottom - 1, printed.right - 1)
+        sheet.fit_to_pages(1, int(printed.height <= _MOST_ROWS_ON_A_PAGE and bool(report.printed)))
+        if not report.printed:
+            sheet.set_landscape()
 
     def _new_format(self, style: Style) -> Any:
         properties = {

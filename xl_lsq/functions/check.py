@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator
 
 from ..cells.findings import dropped_rows
 from ..cells.values import OUT_OF_RANGE, Result, figure_cell
+from ..core.diagnostics import diagnoses
 from ..core.errors import LsqError, counted, quoted
 from ..core.fit import Fit
 from ..core.statistics import statistic
 from .declaration import worksheet_function
 from .examples import BLOCK
 from .figures import several_slopes
-from .parameters import Analysed
+from .parameters import Analysed, Analysis
 
 
-def _findings(sentences: Iterable[str]) -> Result:
+def _table(sentences: Iterable[str]) -> Result:
     return [[sentence] for sentence in ("Finding", *sentences)]
 
 
@@ -29,18 +30,30 @@ def _undefined_figures(fit: Fit) -> Iterator[str]:
     if figure_cell(fit.sse) == OUT_OF_RANGE:
         yield "The SSE is too large or too small for a cell, so it shows #NUM!."
     try:
-        statistic(fit, "f")
+        for name in ("r2", "f" if fit.is_linear else "se"):
+            statistic(fit, name)
     except LsqError as error:
         yield error.message
 
 
-@worksheet_function(BLOCK, on_error=lambda error: _findings([f"{error.code}: {error}"]))
-def check(analysis: Analysed) -> Result:
-    """Why a formula with these arguments gives an error, and which rows it leaves out."""
+def findings(analysis: Analysis) -> list[str]:
     data, fit = analysis
-    findings = [*dropped_rows(data), *_undefined_figures(fit)]
+    return [*dropped_rows(data), *_undefined_figures(fit), *diagnoses(fit)]
+
+
+def _formula_notes(fit: Fit) -> Iterator[str]:
+    if not fit.has_slopes:
+        yield "A typed curve has no slope, intercept or F, so they show #N/A."
+    elif len(fit.slopes) > 1:
+        yield several_slopes(fit)
+    if fit.regression is None:
+        yield "This model has no standard errors or tests, so they show #N/A."
+
+
+@worksheet_function(BLOCK, on_error=lambda error: _table([f"{error.code}: {error}"]))
+def check(analysis: Analysed) -> Result:
+    """The cause of an error, the rows left out, and what the residuals say, in plain words."""
+    found, fit = findings(analysis), analysis.fit
     used = counted(fit.sample.n, fit.sample.numbering.noun)
-    summary = f"The fit uses {used}." if findings else f"No problems found in {used}."
-    if len(fit.slopes) > 1:
-        summary += " " + several_slopes(fit)
-    return _findings([*findings, summary])
+    summary = f"The fit uses {used}." if found else f"No problems found in {used}."
+    return _table([*found, " ".join([summary, *_formula_notes(fit)])])

@@ -3,49 +3,92 @@
 from typing import Annotated
 
 from ..cells.block import Block
-from ..cells.options import read_whole_number, read_word, single_cell
-from ..cells.values import Result, figure_cell
-from ..core.fit import Fit
-from ..core.models import EXP, Model, polynomial
+from ..cells.observations import read_ranges
+from ..cells.options import read_starts, read_whole_number, single_cell
+from ..cells.values import Result, figure_grid
+from ..core.curves import Curve
+from ..core.ellipse import fit_ellipse as ellipse_through
+from ..core.errors import VALUE, LsqError
+from ..core.fit import Model
+from ..core.linear_models import polynomial
+from ..core.models import NAMED_MODELS
+from ..core.worked import line_from_statistics, line_from_sums
 from .declaration import Argument, Reader, worksheet_function
-from .examples import BLOCK
-from .parameters import Data, Fitted, Weights
+from .examples import BLOCK, Ref
+from .parameters import Data, Fitted, Weights, cells, number, word
 
-_EXP_METHODS = {"log": EXP}
-
-
-def _read_exp_method(block: Block | None) -> Model:
-    cell = "log" if block is None else single_cell(block, "method")
-    return _EXP_METHODS[read_word(cell, _EXP_METHODS, "method")]
-
-
-_METHOD = Reader(
-    (Argument("method", '"log" (the default) fits a line to ln y.', is_optional=True),),
-    _read_exp_method,
+_METHOD = word(
+    "method",
+    '"log" (the default) fits a line to ln y. "direct" makes the squared error in y itself least.',
+    "log",
+    "direct",
 )
 _DEGREE = Reader(
     (Argument("degree", "The highest power of x."),),
     lambda block: polynomial(read_whole_number(block, "degree")),
 )
-
-
-def _row(fit: Fit) -> Result:
-    return [[figure_cell(coefficient) for coefficient in fit.coefficients]]
+_CURVE = Reader(
+    (
+        Argument("formula", 'A curve in x (or x1, x2…), such as "a*(1-EXP(-b*x))".'),
+        Argument("start", "Two columns: each parameter's name, and a value to start from."),
+    ),
+    lambda formula, start: Curve.typed(str(single_cell(formula, "formula")), read_starts(start)),
+)
 
 
 @worksheet_function(BLOCK)
 def fit(fit: Fitted) -> Result:
     """Any model's coefficients in a row: the constant, then one for each term."""
-    return _row(fit)
+    return figure_grid([fit.coefficients])
 
 
 @worksheet_function(BLOCK)
-def fit_exp(data: Data, model: Annotated[Model, _METHOD], weights: Weights) -> Result:
+def fit_exp(data: Data, method: Annotated[str, _METHOD], weights: Weights) -> Result:
     """a and b of the curve y = a·e^(bx)."""
-    return _row(data.analysed(model, weights).fit)
+    model = NAMED_MODELS["exp" if method == "log" else "exp direct"]
+    return figure_grid([data.analysed(model, weights).fit.coefficients])
 
 
 @worksheet_function(2, BLOCK)
 def fit_poly(model: Annotated[Model, _DEGREE], data: Data, weights: Weights) -> Result:
     """A polynomial's coefficients in a row, from the constant up."""
-    return _row(data.analysed(model, weights).fit)
+    return figure_grid([data.analysed(model, weights).fit.coefficients])
+
+
+@worksheet_function("a*x^b", Ref("G1:H2"), BLOCK)
+def fit_curve(model: Annotated[Model, _CURVE], data: Data, weights: Weights) -> Result:
+    """The parameters of any curve that you type, in a row, in the order of start."""
+    return figure_grid([data.analysed(model, weights).fit.coefficients])
+
+
+@worksheet_function(Ref("C1:D7"))
+def fit_ellipse(points: Annotated[Block, cells("points", "Two columns, x and y.")]) -> Result:
+    """B, C, D, E and F of the ellipse x² + B·y² + C·xy + D·x + E·y + F = 0."""
+    data = read_ranges(points, None)
+    if data.variables.x is None or data.sample.has_categories:
+        raise LsqError(VALUE, "points must be two columns of numbers.")
+    return figure_grid([ellipse_through(data.sample)])
+
+
+@worksheet_function(5, 10, 10, 37, 30)
+def from_sums(
+    n: Annotated[float, number("n", "The number of points.")],
+    sum_x: Annotated[float, number("sum_x", "Σx.")],
+    sum_y: Annotated[float, number("sum_y", "Σy.")],
+    sum_xy: Annotated[float, number("sum_xy", "Σxy.")],
+    sum_x2: Annotated[float, number("sum_x2", "Σx².")],
+) -> Result:
+    """The intercept and slope of a line, from its sums alone."""
+    return figure_grid([line_from_sums(n, sum_x, sum_y, sum_xy, sum_x2)])
+
+
+@worksheet_function(100, 20, 60, 5, -0.5)
+def from_stats(
+    mean_x: Annotated[float, number("mean_x", "The mean of x.")],
+    mean_y: Annotated[float, number("mean_y", "The mean of y.")],
+    sd_x: Annotated[float, number("sd_x", "The standard deviation of x.")],
+    sd_y: Annotated[float, number("sd_y", "The standard deviation of y.")],
+    r: Annotated[float, number("r", "The correlation of x and y.")],
+) -> Result:
+    """The intercept and slope of a line, from summary statistics alone."""
+    return figure_grid([line_from_statistics(mean_x, mean_y, sd_x, sd_y, r)])

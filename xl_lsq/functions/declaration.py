@@ -66,7 +66,8 @@ class Function:
         bound: list[Block | None] = []
         for argument in self.arguments:
             # A word where x would stand is the next argument: LSQ_SSE(A2:B50, "exp").
-            skips_x = argument.name == "x" and given and isinstance(_lone_cell(given[0]), str)
+            may_skip = argument.name == "x" and argument.is_optional
+            skips_x = may_skip and given and isinstance(_lone_cell(given[0]), str)
             block = given.pop(0) if given and not skips_x else None
             if argument.is_optional and _is_left_out(block):
                 block = None

@@ -3,16 +3,18 @@
 from typing import Any, NamedTuple
 
 from ..cells.addresses import Area
-from ..cells.values import Grid
+from ..cells.values import Cell, Grid
 
-SHEET: Grid = [
-    ["Ads", "Sales"],
-    [1.0, 12.0],
-    [2.0, 15.0],
-    [3.0, 21.0],
-    [4.0, 22.0],
-    [5.0, 30.0],
+_ROWS: list[list[Cell]] = [
+    ["Ads", "Sales", "Price", "Staff", "Region", None, "a", 10.0, None, 2.0, 1.0, 0.0],
+    [1.0, 12.0, 9.0, 2.0, "East", None, "b", 0.5, None, 1.0, 2.0, 1.0],
+    [2.0, 15.0, 10.0, 3.0, "West", None, None, None, None, 0.0, 1.0, 2.0],
+    [3.0, 21.0, 7.0, 3.0, "East"],
+    [4.0, 22.0, 11.0, 5.0, "West"],
+    [5.0, 30.0, 8.0, 5.0, "East"],
+    [6.0, 31.0, 10.0, 6.0, "West"],
 ]
+SHEET: Grid = [row + [None] * (len(_ROWS[0]) - len(row)) for row in _ROWS]
 
 
 class Ref(NamedTuple):
@@ -23,7 +25,7 @@ class Ref(NamedTuple):
         return [row[area.left - 1 : area.right] for row in SHEET[area.top - 1 : area.bottom]]
 
 
-BLOCK, X, Y = Ref("A1:B6"), Ref("A2:A6"), Ref("B2:B6")
+BLOCK, X, Y = Ref("A1:B7"), Ref("A2:A7"), Ref("B2:B7")
 
 
 def example_values(example: tuple[Any, ...]) -> list[Any]:
@@ -34,6 +36,8 @@ def example_formula(name: str, example: tuple[Any, ...]) -> str:
     def typed(item: Any) -> str:
         if isinstance(item, Ref):
             return item.address
+        if item is None:
+            return ""
         return f'"{item}"' if isinstance(item, str) else f"{item:g}"
 
-    return f"={name}({', '.join(map(typed, example))})"
+    return f"={name}({', '.join(map(typed, example)).replace(', ,', ',,')})"

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from ..cells.block import Block
+from ..cells.options import read_starts, read_whole_number, single_cell
+from ..cells.python_values import as_block
 from ..cells.values import CellError, as_grid
 from ..core.errors import LsqError
-from ..core.models import Model
 from . import FUNCTIONS
 from .check import check
 
@@ -16,12 +18,24 @@ def explanation(name: str, *values: Any) -> list[str]:
     sentences = [f"{error}: {error.reason}" for error in errors if error.reason][:1]
     try:
         given = dict(zip((a.name for a in function.arguments), function.bind(values), strict=True))
-        # LSQ_FIT_POLY and LSQ_FIT_EXP name their model in their own way.
-        for reader in function.readers:
-            if [argument.name for argument in reader.arguments] in (["degree"], ["method"]):
-                model = reader.read(given[reader.arguments[0].name])
-                given["model"] = model.name if isinstance(model, Model) else None  # type: ignore[assignment]
+        if model := _implied_model(name, given):
+            given["model"] = as_block(model)
     except LsqError:
         return sentences
+    if "data" not in given:
+        return sentences or [f"{name} gives no error."]
     findings = as_grid(check(*(given.get(argument.name) for argument in check.arguments)))
     return list(dict.fromkeys([*sentences, *(str(row[0]) for row in findings[1:])]))
+
+
+def _implied_model(name: str, given: dict[str, Block | None]) -> str | None:
+    """The `model` text for the functions that name their model in their own way."""
+    if degree := given.get("degree"):
+        return f"poly {read_whole_number(degree, 'degree')}"
+    if (formula := given.get("formula")) and (start := given["start"]):
+        starts = (f"{key}={value!r}" for key, value in read_starts(start))
+        return "; ".join([str(single_cell(formula, "formula")), *starts])
+    if name == "LSQ_FIT_EXP":
+        method = given["method"]
+        return "exp direct" if method and method.label(0, 0).lower() == "direct" else "exp"
+    return None

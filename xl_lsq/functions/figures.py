@@ -5,6 +5,7 @@ from typing import Annotated
 from ..cells.block import Block
 from ..cells.options import read_word
 from ..cells.values import Cell, CellError, Result, figure_cell
+from ..core.equations import ALL_DIGITS
 from ..core.errors import DIV0, NA, VALUE, LsqError
 from ..core.fit import Fit
 from ..core.statistics import STATISTICS, statistic
@@ -66,6 +67,12 @@ def stat(
     if (height, width) == (1, 1):
         return named(names.cell(0, 0))
     return [[in_table(names.cell(i, j)) for j in range(width)] for i in range(height)]
+
+
+@worksheet_function(BLOCK, "exp")
+def equation(fit: Fitted) -> Result:
+    """The fit as text, with enough digits that typing it into a cell reproduces it."""
+    return "y = " + fit.write_equation(ALL_DIGITS)
 
 
 @worksheet_function(4, 8, BLOCK)

@@ -4,12 +4,23 @@ from typing import Annotated, NamedTuple
 
 from ..cells.block import Block
 from ..cells.observations import Observations, read_ranges
-from ..cells.options import read_level, read_model, read_number
-from ..core.errors import VALUE, LsqError, counted
-from ..core.fit import Fit, fit
-from ..core.models import Model
+from ..cells.options import (
+    read_errors,
+    read_level,
+    read_model,
+    read_number,
+    read_whole_number,
+    read_word,
+    single_cell,
+)
+from ..core.errors import NUM, VALUE, LsqError, counted
+from ..core.fit import Fit, Model
+from ..core.inference import Errors
+from ..core.models import MODEL_WORDS
 from ..core.sample import Sample
 from .declaration import Argument, Reader
+
+MAX_RESULT_CELLS = 10_000_000
 
 _DATA = Argument(
     "data", "Two columns of x and y, or one column of y. When x is given as well, this is y."
@@ -17,13 +28,18 @@ _DATA = Argument(
 _X = Argument("x", "One or more columns of x. Left out, x comes from data.", is_optional=True)
 _MODEL = Argument(
     "model",
-    '"linear" (the default), "origin", "quadratic", "cubic", "poly 5", "exp", "power" or "log".',
+    f'One of {", ".join(MODEL_WORDS)}, or a curve such as "a*x/(b+x); a=1; b=1".',
     is_optional=True,
 )
 _WEIGHTS = Argument(
     "weights", "A weight for each row's squared residual. Zero drops the row.", is_optional=True
 )
 _LEVEL = Argument("level", "The confidence level as a fraction, 0.95 by default.", is_optional=True)
+_ERRORS = Argument(
+    "errors",
+    '"classic" (the default), the robust "hc1" or "hc3", or Newey–West: "hac", or "hac 4" lags.',
+    is_optional=True,
+)
 
 
 class Analysis(NamedTuple):
@@ -37,7 +53,7 @@ class Ranges(NamedTuple):
 
     def analysed(self, model: Model, weights: Block | None = None) -> Analysis:
         data = read_ranges(self.data, self.x, weights)
-        return Analysis(data, fit(data.sample, model))
+        return Analysis(data, model.fit(data.sample))
 
 
 def _read_analysis(
@@ -57,6 +73,29 @@ def number(name: str, help: str) -> Reader:
     return Reader((Argument(name, help),), lambda block: read_number(block, name))
 
 
+def count(name: str, help: str, least: int, most: int, *, is_optional: bool = False) -> Reader:
+    def read(block: Block | None) -> int | None:
+        if block is not None and not least <= read_whole_number(block, name) <= most:
+            raise LsqError(NUM, f"{name} must be from {least} to {most:,}.")
+        return None if block is None else read_whole_number(block, name)
+
+    return Reader((Argument(name, help, is_optional),), read)
+
+
+def word(name: str, help: str, *legal: str) -> Reader:
+    """The first legal word is the default."""
+
+    def read(block: Block | None) -> str:
+        return legal[0] if block is None else read_word(single_cell(block, name), legal, name)
+
+    return Reader((Argument(name, help, is_optional=True),), read)
+
+
+def refuse_too_large(rows: int, columns: int) -> None:
+    if rows * columns > MAX_RESULT_CELLS:
+        raise LsqError(NUM, f"The result would have more than {MAX_RESULT_CELLS:,} cells.")
+
+
 def cells(name: str, help: str) -> Reader:
     return Reader((Argument(name, help),), lambda block: block)
 
@@ -69,3 +108,11 @@ Data = Annotated[Ranges, Reader((_DATA, _X), Ranges)]
 Points = Annotated[Sample, Reader((_DATA, _X), _read_points)]
 Weights = Annotated[Block | None, Reader((_WEIGHTS,), lambda block: block)]
 Level = Annotated[float, Reader((_LEVEL,), read_level)]
+Observed = Annotated[Observations, Reader((_DATA, _X), read_ranges)]
+StandardErrors = Annotated[Errors, Reader((_ERRORS,), read_errors)]
+Modelled = Annotated[
+    tuple[Observations, Model],
+    Reader(
+        _FIT, lambda data, x, model, weights: (read_ranges(data, x, weights), read_model(model))
+    ),
+]

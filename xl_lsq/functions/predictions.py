@@ -5,26 +5,74 @@ from typing import Annotated
 import numpy as np
 
 from ..cells.block import Block
-from ..cells.new_points import read_new_points
-from ..cells.values import CellError, Result, number_grid
+from ..cells.new_points import NewPoints, read_new_points
+from ..cells.observations import observe
+from ..cells.orientation import Variables
+from ..cells.values import NOT_AVAILABLE, OUT_OF_RANGE, CellError, Result, number_grid
 from ..core.errors import NUM
+from ..core.inference import calibration, intervals
+from ..core.linear_models import LINEAR
 from .declaration import worksheet_function
 from .examples import BLOCK
-from .parameters import Analysed, cells
+from .parameters import Analysed, Analysis, Level, Points, cells, word
 
-_NEW_X = cells("new_x", "The x values to predict at, with a column for each column of x.")
+NewX = Annotated[
+    Block, cells("new_x", "The x values to predict at, with a column for each column of x.")
+]
+_KIND = word(
+    "kind",
+    '"prediction" (the default) bounds one new y, and "mean" their mean.',
+    "prediction",
+    "mean",
+)
 
 
-@worksheet_function(6, BLOCK)
-def predict(new_x: Annotated[Block, _NEW_X], analysis: Analysed) -> Result:
-    """The fitted y at each new x, in the shape of new_x."""
+def _points(new_x: Block, analysis: Analysis) -> NewPoints:
     points = read_new_points(new_x, analysis.data)
+    if analysis.fit.logs_x:
+        outside = CellError(NUM, f"The {analysis.fit.model_name} model needs x above zero.")
+        for index in np.nonzero(points.x <= 0)[1].tolist():
+            points.stand_ins.setdefault(index, outside)
+    return points
+
+
+@worksheet_function(7, BLOCK)
+def predict(new_x: NewX, analysis: Analysed) -> Result:
+    """The fitted y at each new x, in the shape of new_x."""
+    points = _points(new_x, analysis)
     grid = number_grid(analysis.fit.predict(points.x).reshape(points.shape))
-    stand_ins = points.stand_ins
-    if (model := analysis.fit.model).logs_x:
-        outside = CellError(NUM, f"The {model.name} model needs x above zero.")
-        stand_ins = dict.fromkeys(np.nonzero(points.x <= 0)[1].tolist(), outside) | stand_ins
-    for index, cell in stand_ins.items():
+    for index, cell in points.stand_ins.items():
         row, column = divmod(index, points.shape[1])
         grid[row][column] = cell
     return grid[0][0] if points.shape == (1, 1) else grid
+
+
+@worksheet_function(7, BLOCK)
+def interval(new_x: NewX, analysis: Analysed, level: Level, kind: Annotated[str, _KIND]) -> Result:
+    """For each new x: the fit, its lower and upper bounds, and TRUE if x is outside the data."""
+    points, fit = _points(new_x, analysis), analysis.fit
+    figures = np.column_stack(intervals(fit, points.x, level, of_mean=kind == "mean"))
+    rows = number_grid(figures, NOT_AVAILABLE)
+    lowest, highest = fit.sample.x.min(axis=1)[:, None], fit.sample.x.max(axis=1)[:, None]
+    outside = np.any((points.x < lowest) | (points.x > highest), axis=0)
+    for row, is_outside in zip(rows, np.atleast_1d(outside).tolist(), strict=True):
+        row[:] = [OUT_OF_RANGE] * 3 if row[0] is NOT_AVAILABLE else row
+        row.append(is_outside)
+    return points.with_stand_ins(rows)
+
+
+@worksheet_function(25, BLOCK)
+def inverse(
+    new_y: Annotated[Block, cells("new_y", "The readings whose x is wanted.")],
+    points: Points,
+    level: Level,
+) -> Result:
+    """Calibration: a row for each new y, with the x that gives it and that x's bounds."""
+    line = LINEAR.fit(points)
+    # Readings follow the rules for new x, as if y were the one x column.
+    as_x = Block(points.y[:, None])
+    readings = read_new_points(
+        new_y, observe(Variables(as_x, as_x, None), labels=["x", points.y_name])
+    )
+    figures = np.column_stack(calibration(line, readings.x[0], level))
+    return readings.with_stand_ins(number_grid(figures, NOT_AVAILABLE))

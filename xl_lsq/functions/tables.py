@@ -1,26 +1,159 @@
-"""Functions that give a table under a header row."""
+"""Functions that set out one fit as a table."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Annotated
 
 import numpy as np
 
-from ..cells.values import Result, figure_cell, number_grid
-from ..core.fit import fit
-from ..core.inference import COEFFICIENT_COLUMNS, coefficient_table
-from ..core.models import LINEAR
-from ..core.worked import HEADINGS, worked_columns
+from ..cells.block import Block
+from ..cells.observations import Observations, refuse_errors
+from ..cells.values import NOT_AVAILABLE, Cell, Grid, Result, figure_cell, figure_grid, number_grid
+from ..core import generalised
+from ..core.errors import NA, NUM, VALUE, LsqError
+from ..core.fit import Fit
+from ..core.inference import (
+    CLASSIC,
+    COEFFICIENT_COLUMNS,
+    Errors,
+    coefficient_table,
+    variance_inflation,
+)
+from ..core.influence import influence
+from ..core.linear_models import LINEAR
+from ..core.precision import UNDEFINED, Floats, precise
+from ..core.statistics import statistic_or_nan
+from ..core.worked import FORMS, worked_columns
 from .declaration import worksheet_function
-from .examples import BLOCK
-from .parameters import Fitted, Level, Points
+from .examples import BLOCK, Ref
+from .parameters import (
+    Analysed,
+    Analysis,
+    Fitted,
+    Level,
+    Observed,
+    Points,
+    StandardErrors,
+    cells,
+    word,
+)
+
+RESIDUAL_COLUMNS = ("Fitted", "Residual", "Studentized", "Leverage", "Cook's distance", "Flag")
+_FORM = word(
+    "form",
+    '"basic" (the default), "full" to add y², ŷ and the residual, or "centred".',
+    *FORMS,
+)
+_COVARIANCE = cells(
+    "covariance", "The errors' covariance, with a row and a column for each row of data."
+)
+_FLAGS = np.array(["", "outlier", "influential", "outlier, influential"], dtype=object)
 
 
 @worksheet_function(BLOCK)
-def table(points: Points) -> Result:
+def table(points: Points, form: Annotated[str, _FORM]) -> Result:
     """The worked table of a straight line: x, y, xy, x² and residual², then a row of sums."""
-    columns, sums = worked_columns(fit(points, LINEAR))
-    return [[*HEADINGS], *number_grid(np.vstack([np.column_stack(columns), sums]))]
+    headings, columns, sums = worked_columns(LINEAR.fit(points), form)
+    return [[*headings], *number_grid(np.vstack([np.column_stack(columns), sums]))]
+
+
+def _coefficients(fit: Fit, level: float, errors: Errors) -> Grid:
+    rows = zip(fit.names, figure_grid(coefficient_table(fit, level, errors)), strict=True)
+    return [["Term", *COEFFICIENT_COLUMNS], *([name, *row] for name, row in rows)]
 
 
 @worksheet_function(BLOCK)
-def coef(fit: Fitted, level: Level) -> Result:
+def coef(fit: Fitted, level: Level, errors: StandardErrors) -> Result:
     """Each coefficient with its standard error, t, p and confidence interval."""
-    rows = zip(fit.names, coefficient_table(fit, level), strict=True)
-    return [["Term", *COEFFICIENT_COLUMNS], *([name, *map(figure_cell, row)] for name, row in rows)]
+    return _coefficients(fit, level, errors)
+
+
+def _statistics(analysis: Analysis) -> Grid:
+    data, fit = analysis
+
+    def named(names: Iterable[tuple[str, str]]) -> Grid:
+        return [[label, figure_cell(statistic_or_nan(fit, name))] for label, name in names]
+
+    dropped = len(data.rows_with_gaps()) + len(data.rows_without_weight())
+    return [
+        ["Statistic", "Value"],
+        ["Multiple R", figure_cell(statistic_or_nan(fit, "r").copy_abs())],
+        *named([("R Square", "r2"), ("Adjusted R Square", "adj_r2"), ("Standard Error", "se")]),
+        ["Observations", float(fit.sample.n)],
+        ["Rows dropped", float(dropped)],
+        *named([("AIC", "aic"), ("BIC", "bic"), ("Durbin–Watson", "dw")]),
+    ]
+
+
+@precise
+def _anova(fit: Fit) -> Grid:
+    """On the scale that was fitted, so that F is the ratio of its mean squares."""
+    fitted = fit.regression.solution if fit.logs_y and fit.regression else fit
+    sse, sst, model_df = fitted.sse, fitted.sst, Decimal(fit.rank - fit.has_constant)
+    f, p = (statistic_or_nan(fit, name) for name in ("f", "p"))
+    mean_ssr = (sst - sse) / model_df if fit.is_linear and model_df else UNDEFINED
+    mse = sse / fit.df if fit.df else UNDEFINED
+    figures = [
+        [model_df, sst - sse, mean_ssr, f, p],
+        [Decimal(fit.df), sse, mse],
+        [model_df + fit.df, sst],
+    ]
+    rows = zip(("Regression", "Residual", "Total"), figure_grid(figures), strict=True)
+    heading = "ANOVA of ln y" if fit.logs_y else "ANOVA"
+    return [[heading, "df", "SS", "MS", "F", "p"], *([name, *row] for name, row in rows)]
+
+
+def summary_sections(analysis: Analysis, level: float, errors: Errors) -> list[Grid]:
+    """The statistics, the ANOVA and the coefficients, each under its own header."""
+    fit = analysis.fit
+    factors: list[Cell] = ["VIF", *number_grid(variance_inflation(fit)[None], NOT_AVAILABLE)[0]]
+    if fit.has_constant and fit.has_slopes:
+        factors[1] = ""
+    rows = zip(_coefficients(fit, level, errors), factors, strict=True)
+    return [_statistics(analysis), _anova(fit), [[*row, factor] for row, factor in rows]]
+
+
+@worksheet_function(BLOCK)
+def summary(analysis: Analysed, level: Level, errors: StandardErrors) -> Result:
+    """All that the Analysis ToolPak reports, with the rows dropped and each term's VIF."""
+    sections = summary_sections(analysis, level, errors)
+    rows, width = [row for section in sections for row in (*section, [])][:-1], len(sections[-1][0])
+    return [[*row, *[""] * (width - len(row))] for row in rows]
+
+
+def residual_rows(fit: Fit) -> Grid:
+    found = influence(fit)
+    figures = (fit.predict(fit.sample.x), fit.residuals, *found[:3])
+    rows = number_grid(np.column_stack(figures), NOT_AVAILABLE)
+    for row, flag in zip(rows, _FLAGS[found.is_outlier + 2 * found.is_influential], strict=True):
+        row.append(flag)
+    return rows
+
+
+@worksheet_function(BLOCK)
+def residuals(analysis: Analysed) -> Result:
+    """Each row's fit, residual, studentized residual, leverage, Cook's distance and flag."""
+    return analysis.data.row_for_row(RESIDUAL_COLUMNS, residual_rows(analysis.fit))
+
+
+def _covariance_of_used_rows(block: Block, data: Observations) -> Floats:
+    refuse_errors([block])
+    size, kept = block.shape[0], data.sample.kept
+    used = np.arange(data.sample.n) if kept is None else kept
+    if max(block.shape) > generalised.MAX_ROWS:
+        raise LsqError(NUM, f"A covariance may have at most {generalised.MAX_ROWS:,} rows.")
+    if block.shape[1] != size or not used.max(initial=0) < size <= data.every_row.n:
+        raise LsqError(
+            NA,
+            f"The covariance must be {data.every_row.n} by {data.every_row.n}, like the data.",
+        )
+    if not np.isfinite(covariance := block.numbers[np.ix_(used, used)]).all():
+        raise LsqError(VALUE, "The covariance must hold a number in every cell.")
+    return covariance
+
+
+@worksheet_function(Ref("J1:L3"), Ref("A2:B4"))
+def gls(covariance: Annotated[Block, _COVARIANCE], data: Observed, level: Level) -> Result:
+    """As LSQ_COEF, by generalised least squares, for errors with a known covariance."""
+    fit = generalised.generalised_fit(data.sample, _covariance_of_used_rows(covariance, data))
+    return _coefficients(fit, level, CLASSIC)

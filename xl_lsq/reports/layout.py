@@ -35,9 +35,9 @@ class Entry(NamedTuple):
     style: Style
 
 
-class FormulaColumn(NamedTuple):
+class Column(NamedTuple):
     area: Area
-    formula: Callable[[int], str]  # by index from the top
+    formula: Callable[[int], str] | None  # by index from the top; None for plain values
     values: Sequence[Cell]
     style: Style
     fills_down: bool = True  # whether copying the first formula down gives the rest
@@ -71,6 +71,7 @@ class Chart(NamedTuple):
 class Report(NamedTuple):
     area: Area  # all that it covers, which must be free
     entries: list[Entry]
-    columns: list[FormulaColumn]
+    columns: list[Column]
     widths: dict[int, float]  # the least width of a column, in characters
     charts: list[Chart]
+    printed: Area | None = None  # if it is not the whole sheet

@@ -14,14 +14,15 @@ from ..core.errors import DIV0
 from ..core.fit import Fit
 from ..core.precision import precise
 from ..core.statistics import statistic
+from ..core.worked import WorkedColumns
 from . import styles
 from .layout import Entry, Formula, Style
 from .source_formulas import text_literal
 from .styles import digits_for, rounding_place
 
 WIDTHS = (19.0, 17.0, 2.0, *[12.0] * 4)
-_RESULTS_ROW, _CHART_ROW, _WORKING_ROW, HEIGHT = 2, 11, 28, 39
-_SHOWN_DIGITS = {"sum_x": 10, "sum_y": 10, "sum_xy": 10, "sum_x2": 10, "b": 8}
+_RESULTS_ROW, _CHART_ROW, _WORKING_ROW, HEIGHT = 2, 11, 28, 40
+_SHOWN_DIGITS = {"b": 8, "sse": 7, "ssxy": 7, "ssyy": 7}
 
 
 class Result(NamedTuple):
@@ -31,48 +32,59 @@ class Result(NamedTuple):
     put_in: str  # the textbook formula, with {key} for each figure
 
 
-RESULTS = (
+_RESULTS = (
     Result(
         "b",
         "Slope",
         "b = [nΣxy − (Σx)(Σy)] / [nΣx² − (Σx)²]",
-        "b = [{n}({sum_xy}) − ({sum_x})({sum_y})] / [{n}({sum_x2}) − ({sum_x})²]",
+        "b = [{n}({Σxy}) − ({Σx})({Σy})] / [{n}({Σx²}) − ({Σx})²]",
     ),
-    Result("a", "Intercept", "a = [Σy − bΣx] / n", "a = [{sum_y} − ({b})({sum_x})] / {n}"),
+    Result("a", "Intercept", "a = [Σy − bΣx] / n", "a = [{Σy} − ({b})({Σx})] / {n}"),
     Result("sse", "SSE", "SSE = Σ(y − ŷ)² = SSyy − b·SSxy", "SSE = {ssyy} − ({b})({ssxy})"),
     Result("r2", "R²", "R² = 1 − SSE / SSyy", "R² = 1 − {sse} / {ssyy}"),
+)
+_CENTRED_RESULTS = (
+    Result("b", "Slope", "b = Σ(x − x̄)(y − ȳ) / Σ(x − x̄)²", "b = {Σ(x−x̄)(y−ȳ)} / {Σ(x−x̄)²}"),
+    Result("a", "Intercept", "a = ȳ − b·x̄", "a = {mean_y} − ({b})({mean_x})"),
+    *_RESULTS[2:],
 )
 _WORKING_LABELS = {
     "n": "Points, n",
     "ssxy": "SSxy",
     "ssyy": "SSyy",
     "mean_x": "Mean of x",
+    "mean_y": "Mean of y",
     "centre_y": "ŷ at the mean of x",
     "least_x": "Least x",
     "greatest_x": "Greatest x",
     "first_y": "ŷ at the least x",
     "last_y": "ŷ at the greatest x",
 }
-_SUM_KEYS = ("sum_x", "sum_y", "sum_xy", "sum_x2", "sum_residual2")
 
 
 class LineSummary:
-    def __init__(self, line: Fit, corner: tuple[int, int], table: Area, sums: list[float]) -> None:
-        """`table` is the worked table's body, which has its `sums` in the row below."""
+    def __init__(
+        self, line: Fit, corner: tuple[int, int], table: Area, worked: WorkedColumns
+    ) -> None:
+        """`table` is the worked table's body, which has its sums in the row below."""
         self.line = line
+        self.results = _RESULTS if "xy" in worked.headings else _CENTRED_RESULTS
+        sum_keys = ["Σ" + heading for heading in worked.headings]
         self.top, self.left = corner
         self.right = self.left + len(WIDTHS) - 1
         self.chart_area = Area(
             self.top + _CHART_ROW, self.left, self.top + _WORKING_ROW - 2, self.right
         )
-        rows = {result.key: self.top + _RESULTS_ROW + 2 * i for i, result in enumerate(RESULTS)}
+        rows = {
+            result.key: self.top + _RESULTS_ROW + 2 * i for i, result in enumerate(self.results)
+        }
         rows |= {key: self.top + _WORKING_ROW + 1 + i for i, key in enumerate(_WORKING_LABELS)}
         self._places = {key: (row, self.left + 1) for key, row in rows.items()} | {
-            key: (table.bottom + 1, table.left + j) for j, key in enumerate(_SUM_KEYS)
+            key: (table.bottom + 1, table.left + j) for j, key in enumerate(sum_keys)
         }
         self._formulas = self._figures(table)
         self.values = {key: formula.value for key, formula in self._formulas.items()}
-        self.values.update(zip(_SUM_KEYS, map(figure_cell, map(Decimal, sums)), strict=True))
+        self.values.update(zip(sum_keys, map(figure_cell, map(Decimal, worked.sums)), strict=True))
 
     def area(self, first: str, last: str) -> Area:
         return Area(*self._places[first], *self._places[last])
@@ -97,12 +109,13 @@ class LineSummary:
         figures = {
             "b": formula(f"SLOPE({y},{x})", line.slopes[0]),
             "a": formula(f"INTERCEPT({y},{x})", line.intercept),
-            "sse": formula(at("sum_residual2"), line.sse),
+            "sse": formula(at("Σresidual²"), line.sse),
             "r2": formula(f"RSQ({y},{x})", statistic(line, "r2") if line.sst else 0),
             "n": formula(f"COUNT({x})", line.sample.n),
             "ssxy": formula(f"COVAR({x},{y})*{at('n')}", moments.ssxy),
             "ssyy": formula(f"DEVSQ({y})", moments.ssyy),
             "mean_x": formula(f"AVERAGE({x})", mean_x),
+            "mean_y": formula(f"AVERAGE({y})", moments.mean_y),
             "centre_y": formula(f"AVERAGE({y})", centre_y),
             "least_x": formula(f"MIN({x})", ends[0]),
             "greatest_x": formula(f"MAX({x})", ends[1]),
@@ -121,21 +134,21 @@ class LineSummary:
     def filled_in(self, template: str, digits: int | None = None) -> Formula:
         """Live text, with the figure that each {key} stands for."""
         pieces, shown = [], []
-        for index, part in enumerate(re.split(r"\{(\w+)\}", template)):
+        for index, part in enumerate(re.split(r"\{(.+?)\}", template)):
             if index % 2 == 0:
                 pieces.append(text_literal(part))
                 shown.append(part)
                 continue
             if not isinstance(value := self.values[part], float):
                 return Formula("=" + self.address(part), value)
-            place = max(rounding_place(value, digits or _SHOWN_DIGITS.get(part, 7)), 0)
+            place = max(rounding_place(value, digits or _SHOWN_DIGITS.get(part, 10)), 0)
             pieces.append(f"ROUND({self.address(part)},{place})")
             shown.append(f"{round(value, place):.15G}")
         return Formula("=" + "&".join(p for p in pieces if p != '""'), "".join(shown))
 
     def widths(self) -> list[float]:
         """The last column stretches, so that the longest working stays inside the panel."""
-        longest = max(len(str(self.filled_in(result.put_in).value)) for result in RESULTS)
+        longest = max(len(str(self.filled_in(result.put_in).value)) for result in self.results)
         return [*WIDTHS[:-1], max(WIDTHS[-1], round(0.9 * longest) - sum(WIDTHS[3:-1]))]
 
     def _equation(self) -> Formula:
@@ -167,7 +180,7 @@ class LineSummary:
     def entries(self, title: str, notes: list[str]) -> Iterator[Entry]:
         yield from self._band(0, title, styles.TITLE)
         yield from self._band(1, self._equation(), styles.BANNER)
-        for result in RESULTS:
+        for result in self.results:
             row, _ = self._places[result.key]
             yield Entry(row, self.left, result.label, styles.LABEL)
             yield self._figure(result.key, styles.FIGURE)

@@ -10,43 +10,60 @@ from ..cells.selection import Selection
 from ..cells.text import Kind
 from ..cells.values import Cell, number_grid
 from ..core.errors import NUM, VALUE, LsqError, counted, quoted
-from ..core.fit import fit
-from ..core.models import LINEAR
+from ..core.linear_models import LINEAR
 from ..core.precision import Floats
-from ..core.worked import HEADINGS, worked_columns
+from ..core.worked import worked_columns
 from . import line_summary, styles
-from .layout import Chart, Entry, Formula, FormulaColumn, Report, Series, Style
+from .layout import Chart, Column, Entry, Formula, Report, Series, Style
 from .line_summary import LineSummary
 from .source_formulas import SourceFormulas
 from .styles import axis_format, digits_for
 
-_PANEL = len(HEADINGS) + 1  # columns from the table's left to the panel's
-_CHART_DATA = _PANEL + len(line_summary.WIDTHS) + 1
-_SIGNIFICANT_DIGITS = (6, 6, 7, 7, 4)
+_SIGNIFICANT_DIGITS = {"x": 6, "y": 6, "ŷ": 5, "x−x̄": 5, "y−ȳ": 5, "residual": 4, "residual²": 4}
+# {x} and {y} are the row's own cells, and {fitted} is the line at that x.
+_FORMULAS = {
+    "xy": "{x}*{y}",
+    "x²": "{x}*{x}",
+    "y²": "{y}*{y}",
+    "ŷ": "{fitted}",
+    "residual": "{y}-({fitted})",
+    "residual²": "({y}-({fitted}))^2",
+    "x−x̄": "{x}-{mean_x}",
+    "y−ȳ": "{y}-{mean_y}",
+    "(x−x̄)(y−ȳ)": "({x}-{mean_x})*({y}-{mean_y})",
+    "(x−x̄)²": "({x}-{mean_x})^2",
+}
 
 
 class WorkedTable:
     """The figures for a selection, ready to be laid out at any column."""
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Selection, form: str = "basic") -> None:
         sample = selection.data.sample
+        if len(selection.xs) > 1:
+            raise LsqError(VALUE, "The worked table takes one x column.")
         if len(sample.x) > 1:
             name = quoted(selection.data.predictors[0].name)
             groups = counted(len(sample.x) + 1, "group")
             raise LsqError(VALUE, f"A line needs numbers or two groups, and {name} has {groups}.")
         self.selection = selection
-        self.line = fit(sample, LINEAR)
-        self.worked = worked_columns(self.line)
+        self.line = LINEAR.fit(sample)
+        self.worked = worked_columns(self.line, form)
         self.digits = [
-            digits_for(column, significant)
-            for column, significant in zip(self.worked.columns, _SIGNIFICANT_DIGITS, strict=True)
+            digits_for(column, _SIGNIFICANT_DIGITS.get(heading, 7))
+            for heading, column, _ in zip(*self.worked, strict=True)
         ]
+        # How many columns from the table's left the panel and the chart's data start.
+        self._panel = len(self.digits) + 1
+        self._chart_data_offset = self._panel + len(line_summary.WIDTHS) + 1
         # A chart counts x as 1, 2, 3… if any x is text, and plots a text y at zero.
         strips = (selection.x, selection.y)
         self.needs_chart_data = not all(
             s and (s.cells.kinds() == Kind.NUMBER).all() for s in strips
         )
-        self.width = _CHART_DATA + 2 if self.needs_chart_data else _CHART_DATA - 1
+        self.width = (
+            self._chart_data_offset + 2 if self.needs_chart_data else self._chart_data_offset - 1
+        )
 
         source = selection.y.area
         self._first_row = source.top if source.width == 1 else source.top + 1
@@ -63,8 +80,8 @@ class WorkedTable:
         return f"Least-squares line of {sample.y_name} on {x_name}"
 
     def summary(self, left: int) -> LineSummary:
-        body = Area(self._first_row, left, self._last_row, left + len(HEADINGS) - 1)
-        return LineSummary(self.line, (self.top, left + _PANEL), body, self.worked.sums)
+        body = Area(self._first_row, left, self._last_row, left + len(self.digits) - 1)
+        return LineSummary(self.line, (self.top, left + self._panel), body, self.worked)
 
     def report(self, left: int, x_format: str = "General") -> Report:
         area = Area(self.top, left, self.bottom, left + self.width - 1)
@@ -99,19 +116,23 @@ class WorkedTable:
         spread[kept] = cells
         return list(spread)
 
-    def _columns(self, left: int, summary: LineSummary) -> list[FormulaColumn]:
+    def _columns(self, left: int, summary: LineSummary) -> list[Column]:
         source = SourceFormulas(self.selection)
         x, y = self._cells_of(left), self._cells_of(left + 1)
-        fitted = summary.fitted("{}").format
+        parts = {name: summary.address(name) for name in ("mean_x", "mean_y")}
+        parts |= {"fitted": summary.fitted("{0}"), "x": "{0}", "y": "{1}"}
+
+        def derived(heading: str) -> Callable[[int], str]:
+            template = '=IF({0}="","",' + _FORMULAS[heading].format_map(parts) + ")"
+            return lambda i: template.format(x(i), y(i))
+
         formulas: list[Callable[[int], str]] = [
             lambda i: f'=IF({source.is_gap(i)},"",{source.x(i)})',
             lambda i: f'=IF({x(i)}="","",{source.y(i)})',
-            lambda i: f'=IF({x(i)}="","",{x(i)}*{y(i)})',
-            lambda i: f'=IF({x(i)}="","",{x(i)}*{x(i)})',
-            lambda i: f'=IF({x(i)}="","",({y(i)}-({fitted(x(i))}))^2)',
+            *map(derived, self.worked.headings[2:]),
         ]
         return [
-            FormulaColumn(
+            Column(
                 self._column_area(left + j),
                 formula,
                 self._row_for_row(self.worked.columns[j], ""),
@@ -122,37 +143,37 @@ class WorkedTable:
         ]
 
     def _headings(
-        self, columns: list[FormulaColumn], names: tuple[str, ...], style: Style
+        self, columns: list[Column], names: tuple[str, ...], style: Style
     ) -> Iterator[Entry]:
         if self._heading_row:
             for column, name in zip(columns, names, strict=True):
                 yield Entry(self._heading_row, column.area.left, name, style)
 
-    def _frame(self, columns: list[FormulaColumn]) -> Iterator[Entry]:
+    def _frame(self, columns: list[Column]) -> Iterator[Entry]:
         """The headings above, and the sums and their labels below."""
-        yield from self._headings(columns, HEADINGS, styles.HEADING)
+        yield from self._headings(columns, self.worked.headings, styles.HEADING)
         sums = number_grid(np.array([self.worked.sums]))[0]
-        for column, heading, total in zip(columns, HEADINGS, sums, strict=True):
+        for column, heading, total in zip(columns, self.worked.headings, sums, strict=True):
             style = replace(styles.TOTAL, number_format=column.style.number_format)
             formula = Formula(f"=SUM({column.area.address()})", total)
             yield Entry(self._last_row + 1, column.area.left, formula, style)
-            yield Entry(self._last_row + 2, column.area.left, "Σ" + heading, styles.ASIDE)
+            yield Entry(self._last_row + 2, column.area.left, _sum_label(heading), styles.ASIDE)
 
     def _widths(self) -> Iterator[float]:
-        for digits, column, total in zip(self.digits, *self.worked, strict=True):
-            yield max(digits.width(np.append(column, total)) + 2.0, 11.0)
+        for digits, heading, column, total in zip(self.digits, *self.worked, strict=True):
+            yield max(digits.width(np.append(column, total)) + 2.0, len(heading) + 2.0, 11.0)
 
-    def _chart_data(self, left: int, summary: LineSummary, x_format: str) -> list[FormulaColumn]:
+    def _chart_data(self, left: int, summary: LineSummary, x_format: str) -> list[Column]:
         """x and y again, with each gap drawn on top of the leftmost point."""
         x, y = (self._column_area(left + j).address(fixed=True) for j in (0, 1))
         least_x = summary.address("least_x")
         stand_ins = (least_x, f"INDEX({y},MATCH({least_x},{x},0))")
         leftmost = int(np.argmin(self.worked.columns[0]))
 
-        def column(j: int) -> FormulaColumn:
+        def column(j: int) -> Column:
             cell, values = self._cells_of(left + j), self.worked.columns[j]
-            return FormulaColumn(
-                self._column_area(left + _CHART_DATA + j),
+            return Column(
+                self._column_area(left + self._chart_data_offset + j),
                 lambda i: f'=IF({cell(i)}="",{stand_ins[j]},{cell(i)})',
                 self._row_for_row(values, float(values[leftmost])),
                 self.digits[j].applied_to(styles.ASIDE),
@@ -171,3 +192,7 @@ class WorkedTable:
         titles = "Data and fitted line", sample.names[0], sample.y_name
         formats = axis_format(sample.x[0], x_format), axis_format(sample.y)
         return Chart(summary.chart_area, *titles, series, *formats)
+
+
+def _sum_label(heading: str) -> str:
+    return f"Σ({heading})" if heading in ("x−x̄", "y−ȳ") else "Σ" + heading

@@ -4,15 +4,29 @@ Option Private Module
 
 Private steps As Variant
 Private position As Long
+Private newSheet As Worksheet
 Private canvas As Range
 Private oldWidths() As Double
 Private newCharts As Collection
 
 Public Sub Paint(ByVal sheet As Worksheet, ByRef answer As Variant)
+    Set newSheet = Nothing
+    Remember sheet.Range(answer(1))
+    PaintOrUndo sheet, answer
+End Sub
+
+Public Sub PaintNewSheet(ByVal neighbour As Worksheet, ByVal sheetName As String, ByRef answer As Variant)
+    Set newSheet = neighbour.Parent.Worksheets.Add(After:=neighbour)
+    Set newCharts = New Collection
+    newSheet.Name = sheetName
+    ActiveWindow.DisplayGridlines = False
+    PaintOrUndo newSheet, answer
+End Sub
+
+Private Sub PaintOrUndo(ByVal sheet As Worksheet, ByRef answer As Variant)
     Dim failure As String
     steps = answer
-    position = 0
-    Remember sheet.Range(NextValue())
+    position = 1
     failure = PaintSteps(sheet)
     steps = Empty
     If failure = "" Then Exit Sub
@@ -50,6 +64,14 @@ End Sub
 Public Sub UndoPainting()
     Dim frame As ChartObject
     Dim j As Long
+    If Not newSheet Is Nothing Then
+        Application.DisplayAlerts = False
+        newSheet.Delete
+        Application.DisplayAlerts = True
+        Set newSheet = Nothing
+        Set canvas = Nothing
+        Exit Sub
+    End If
     If canvas Is Nothing Then Refuse "There is nothing to undo."
     For Each frame In newCharts
         frame.Delete

@@ -1,6 +1,25 @@
 ' The ribbon's buttons. Each runs with Excel's settings saved, and ends in one plain sentence if it fails.
 Option Explicit
 
+Private chosenModel As String
+Private chosenForm As String
+
+Public Sub LsqChoiceMade(ByVal control As Object, ByVal choice As String)
+    If control.ID = "Model" Then chosenModel = choice Else chosenForm = choice
+End Sub
+
+Public Sub LsqItemChosen(ByVal control As Object, ByVal itemId As String, ByVal index As Integer)
+    LsqChoiceMade control, itemId
+End Sub
+
+Public Sub LsqFirstModel(ByVal control As Object, ByRef shown As Variant)
+    shown = "linear"
+End Sub
+
+Public Sub LsqFirstForm(ByVal control As Object, ByRef shown As Variant)
+    shown = "basic"
+End Sub
+
 Public Sub LsqButtonPressed(ByVal control As Object)
     LsqPress control.ID
 End Sub
@@ -26,7 +45,10 @@ Public Sub LsqPress(ByVal action As String)
     Select Case action
         Case "WorkedTable"
             PauseExcel
-            WriteWorkedTable
+            WriteWorkedTable IIf(chosenForm = "", "basic", chosenForm)
+        Case "Report"
+            PauseExcel
+            WriteReport IIf(Trim$(chosenModel) = "", "linear", chosenModel)
         Case "Undo"
             PauseExcel
             UndoPainting
@@ -40,8 +62,8 @@ Restore:
     If Application.Calculation <> calculationMode Then Application.Calculation = calculationMode
     Application.EnableEvents = hadEvents
     Application.ScreenUpdating = wasUpdating
-    If failure = "" And action = "WorkedTable" Then
-        Application.OnUndo "Undo Worked Table", "'" & ThisWorkbook.Name & "'!LsqUndo"
+    If failure = "" And (action = "WorkedTable" Or action = "Report") Then
+        Application.OnUndo "Undo " & ADDIN_TITLE, "'" & ThisWorkbook.Name & "'!LsqUndo"
     ElseIf failure <> "" And Not HasFailedToStart() Then
         MsgBox failure, vbExclamation, ADDIN_TITLE
     End If

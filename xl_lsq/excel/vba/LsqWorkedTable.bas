@@ -2,7 +2,7 @@
 Option Explicit
 Option Private Module
 
-Public Sub WriteWorkedTable()
+Public Sub WriteWorkedTable(ByVal tableForm As String)
     Dim sheet As Worksheet
     Dim pieces As Variant
     Dim needs As Variant
@@ -12,54 +12,13 @@ Public Sub WriteWorkedTable()
     If sheet.ProtectContents Or sheet.ProtectDrawingObjects Then Refuse "This sheet is protected: unprotect it on the Review tab first."
     If sheet.FilterMode Then Refuse "Clear the filter first, so that no part of the table is hidden."
     pieces = SelectedPieces()
-    needs = Ask("table_needs", Array(pieces))
+    needs = Ask("table_needs", Array(pieces, tableForm))
     If HasMergedCells(sheet.Range(needs(1))) Or HasMergedCells(sheet.Range(needs(2))) Then
         Refuse "The data has merged cells: unmerge them, so that each row has its own x and y."
     End If
     firstColumn = FirstFreeColumn(sheet, needs(3), needs(4), needs(5), needs(6))
-    Paint sheet, Ask("worked_table", Array(pieces, firstColumn))
+    Paint sheet, Ask("worked_table", Array(pieces, tableForm, firstColumn))
 End Sub
-
-' For each area: its row, its column, its cells, and each column's number format.
-Private Function SelectedPieces() As Variant
-    Dim areas() As Variant
-    Dim pieces() As Variant
-    Dim packed As Variant
-    Dim i As Long
-    If Selection.Areas.Count > 2 Then Refuse "Select one block, or two single columns: x first, then y."
-    ReDim areas(0 To Selection.Areas.Count - 1)
-    ReDim pieces(0 To UBound(areas))
-    For i = 0 To UBound(areas)
-        Set areas(i) = Selection.Areas(i + 1)
-    Next i
-    If Selection.CountLarge = 1 Then Set areas(0) = BlockAround(Selection)
-    If TrimRanges(areas) > MOST_SELECTED_CELLS Then Refuse "The selection is too large: select just the x and y columns."
-    packed = PackAll(areas)
-    For i = 0 To UBound(areas)
-        pieces(i) = Array(areas(i).Row, areas(i).Column, packed(i), MiddleFormats(areas(i)))
-    Next i
-    SelectedPieces = pieces
-End Function
-
-Private Function BlockAround(ByVal cell As Range) As Range
-    If cell.ListObject Is Nothing Then
-        Set BlockAround = cell.CurrentRegion
-    ElseIf cell.ListObject.ShowTotals Then
-        Set BlockAround = cell.ListObject.Range.Resize(cell.ListObject.Range.Rows.Count - 1)
-    Else
-        Set BlockAround = cell.ListObject.Range
-    End If
-End Function
-
-Private Function MiddleFormats(ByVal area As Range) As Variant
-    Dim formats() As Variant
-    Dim j As Long
-    ReDim formats(0 To area.Columns.Count - 1)
-    For j = 0 To UBound(formats)
-        formats(j) = area.Cells(area.Rows.Count \ 2 + 1, j + 1).NumberFormat
-    Next j
-    MiddleFormats = formats
-End Function
 
 ' The first run of free columns that leaves a free one on each side, so that blocks stay apart.
 Private Function FirstFreeColumn(ByVal sheet As Worksheet, ByVal topRow As Long, ByVal bottomRow As Long, ByVal afterColumn As Long, ByVal columnCount As Long) As Long

@@ -1,14 +1,16 @@
-"""The worked table of a file: found in it, and set out in a workbook of its own."""
+"""A file's data: found in it, and set out with its report in a workbook of its own."""
 
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ..cells.addresses import Area
+from ..cells.column_choice import Wishes
 from ..cells.selection import Selection, Strip, select
 from ..cells.text import Habits
 from ..reports import styles
 from ..reports.layout import Entry
+from ..reports.regression_report import RegressionReport
 from ..reports.styles import digits_for
 from ..reports.worked_table import WorkedTable
 from .reading import open_sheet
@@ -19,8 +21,7 @@ from .xlsx_painter import paint
 class Choices(NamedTuple):
     """What the user said about where the data is."""
 
-    x: str | None = None
-    y: str | None = None
+    wishes: Wishes
     sheet: str | None = None
     address: str | None = None
     habits: Habits = Habits()
@@ -29,11 +30,18 @@ class Choices(NamedTuple):
 def select_in_file(path: Path, choices: Choices) -> tuple[Sheet, Selection]:
     area = None if choices.address is None else Area.parse(choices.address)
     sheet, _ = open_sheet(path, choices.sheet, choices.habits)
-    advice = "Choose with --x and --y."
-    return sheet, select([sheet.piece(area)], advice, choices.x, choices.y)
+    return sheet, select([sheet.piece(area)], choices.wishes)
 
 
-def table_workbook(sheet: Sheet, selection: Selection) -> bytes:
+def _x_format(sheet: Sheet, selection: Selection) -> str:
+    return (sheet.date_format(selection.x.area) if selection.x else None) or "General"
+
+
+def report_workbook(sheet: Sheet, selection: Selection, report: RegressionReport) -> bytes:
+    return paint(report.layout(_x_format(sheet, selection)), "Regression")
+
+
+def table_workbook(sheet: Sheet, selection: Selection, form: str) -> bytes:
     """The chosen columns from A1, and the live table beside them."""
     data = selection.data
     named = [(data.predictors[0].name, selection.x), (data.sample.y_name, selection.y)]
@@ -54,10 +62,8 @@ def table_workbook(sheet: Sheet, selection: Selection) -> bytes:
         widths[column] = max(min(len(name), 40), longest, 9) + 2
         moved.append(Strip(Area(2, column, len(cells) + 1, column), strip.cells))
 
-    x = moved[0] if selection.x else None
-    table = WorkedTable(Selection(x, moved[-1], data, header_row=1, notes=[]))
-    x_format = selection.x and sheet.date_format(selection.x.area)
-    report = table.report(len(moved) + 2, x_format or "General")
+    table = WorkedTable(Selection(moved[:-1], moved[-1], data, header_row=1, notes=[]), form)
+    report = table.report(len(moved) + 2, _x_format(sheet, selection))
     widths[len(moved) + 1] = 2
     report = report._replace(entries=entries + report.entries, widths=widths | report.widths)
     return paint(report, "Worked table")

@@ -1,0 +1,78 @@
+"""NIST's 27 nonlinear sets, each from both of its starts."""
+
+import contextlib
+import warnings
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import optimize
+
+import xl_lsq
+from tests.support.exact import digits
+from tests.support.shared import NIST_NONLINEAR, nist_nonlinear
+from xl_lsq.core.curves import Curve
+
+from .timing import milliseconds, print_table, seconds
+
+Answer = tuple[Any, Any]  # the parameters, and their standard errors
+
+
+def _ours(x: Any, y: Any, formula: str, start: dict[str, float]) -> Answer:
+    fit = xl_lsq.fit(x, y, "; ".join([formula, *(f"{k}={v}" for k, v in start.items())]))
+    return fit.coefficients, fit.standard_errors
+
+
+def _curve_fit(x: Any, y: Any, formula: str, start: dict[str, float]) -> Answer:
+    curve = Curve.typed(formula, [*start.items()])
+    values, covariance = optimize.curve_fit(
+        lambda x, *p: curve.at(np.array(p), x), x.T, y, [*start.values()]
+    )
+    return values, np.sqrt(covariance.diagonal())
+
+
+def _least_squares(x: Any, y: Any, formula: str, start: dict[str, float]) -> Answer:
+    curve = Curve.typed(formula, [*start.items()])
+    tight = dict.fromkeys(("ftol", "xtol", "gtol"), 1e-15)
+    found = optimize.least_squares(
+        lambda p: curve.at(p, x.T) - y,
+        [*start.values()],
+        lambda p: curve.tangent(p, x.T)[1].T,
+        max_nfev=10_000,
+        **tight,
+    )
+    inverse = np.linalg.pinv(found.jac)
+    return found.x, np.sqrt(np.vecdot(inverse, inverse) * 2 * found.cost / (len(y) - len(start)))
+
+
+def _row(name: str, method: Callable[..., Answer]) -> list[str]:
+    scores, taken = [], 0.0
+
+    def attempt(x: Any, y: Any, formula: str, parameters: Any, start: int) -> None:
+        with (
+            contextlib.suppress(RuntimeError, ValueError),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            answer = method(x, y, formula, {p[0]: p[start] for p in parameters})
+            scores.append(
+                [digits(found, [p[j] for p in parameters]) for j, found in enumerate(answer, 3)]
+            )
+
+    for problem in map(nist_nonlinear, NIST_NONLINEAR):
+        taken += sum(seconds(partial(attempt, *problem, start)) for start in (1, 2))
+    counts = np.sum(np.array(scores) >= [6, 4], axis=0)
+    return [name, *(f"{count} of 54" for count in counts), milliseconds(taken)]
+
+
+def main() -> None:
+    if not NIST_NONLINEAR:
+        print("Left out: ../shared/data is not beside this checkout.")
+        return
+    methods = {
+        "xl_lsq": _ours,
+        "`curve_fit`, default settings": _curve_fit,
+        "`least_squares`, exact derivatives, tolerances of 1e-15": _least_squares,
+    }
+    headings = ("Method", "Parameters to 6 digits", "Standard errors to 4", "All 54, ms")
+    print_table(headings, (_row(*method) for method in methods.items()))

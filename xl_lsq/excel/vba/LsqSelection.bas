@@ -1,0 +1,43 @@
+' The user's selection, as Python takes it.
+Option Explicit
+Option Private Module
+
+' For each area: its row, its column, its cells, and each column's number format.
+Public Function SelectedPieces() As Variant
+    Dim areas() As Variant
+    Dim pieces() As Variant
+    Dim packed As Variant
+    Dim i As Long
+    ReDim areas(0 To Selection.Areas.Count - 1)
+    ReDim pieces(0 To UBound(areas))
+    For i = 0 To UBound(areas)
+        Set areas(i) = Selection.Areas(i + 1)
+    Next i
+    If Selection.CountLarge = 1 Then Set areas(0) = BlockAround(Selection)
+    If TrimRanges(areas) > MOST_CELLS Then Refuse "The selection is too large: select just the x and y columns."
+    packed = PackAll(areas)
+    For i = 0 To UBound(areas)
+        pieces(i) = Array(areas(i).Row, areas(i).Column, packed(i), MiddleFormats(areas(i)))
+    Next i
+    SelectedPieces = pieces
+End Function
+
+Private Function BlockAround(ByVal cell As Range) As Range
+    If cell.ListObject Is Nothing Then
+        Set BlockAround = cell.CurrentRegion
+    ElseIf cell.ListObject.ShowTotals Then
+        Set BlockAround = cell.ListObject.Range.Resize(cell.ListObject.Range.Rows.Count - 1)
+    Else
+        Set BlockAround = cell.ListObject.Range
+    End If
+End Function
+
+Private Function MiddleFormats(ByVal area As Range) As Variant
+    Dim formats() As Variant
+    Dim j As Long
+    ReDim formats(0 To area.Columns.Count - 1)
+    For j = 0 To UBound(formats)
+        formats(j) = area.Cells(area.Rows.Count \ 2 + 1, j + 1).NumberFormat
+    Next j
+    MiddleFormats = formats
+End Function

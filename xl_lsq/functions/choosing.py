@@ -1,0 +1,137 @@
+"""Functions that set several fits side by side: of models, of x columns, or of groups."""
+
+from dataclasses import replace
+from decimal import Decimal
+from typing import Annotated
+
+import numpy as np
+
+from ..cells.block import Block
+from ..cells.observations import read_ranges, refuse_errors
+from ..cells.orientation import alongside
+from ..cells.text import Kind
+from ..cells.values import NOT_AVAILABLE, Cell, CellError, Grid, Result, figure_cell
+from ..core.equations import ALL_DIGITS
+from ..core.errors import DIV0, NA, NUM, VALUE, LsqError
+from ..core.fit import Fit
+from ..core.influence import leave_one_out_error
+from ..core.linear_models import LINEAR
+from ..core.models import NAMED_MODELS
+from ..core.statistics import statistic_or_nan
+from ..core.subsets import Search
+from .declaration import worksheet_function
+from .examples import BLOCK, Ref
+from .parameters import Modelled, Points, cells, word
+
+MAX_GROUPS = 10_000
+_COMPARED = ("linear", "quadratic", "exp", "power", "log")
+_CRITERION = word("criterion", '"bic" (the default), "aic" or "adj_r2".', "bic", "aic", "adj_r2")
+
+
+def _r2(fit: Fit) -> Cell:
+    return figure_cell(statistic_or_nan(fit, "r2"))
+
+
+@worksheet_function(BLOCK)
+def compare(points: Points) -> Result:
+    """Five models side by side. The least leave-one-out error predicts best."""
+    LINEAR.fit(points)
+    rows: Grid = [["Model", "Equation", "SSE", "R²", "Leave-one-out RMSE"]]
+    for name in _COMPARED:
+        try:
+            fit = NAMED_MODELS[name].fit(points)
+        except LsqError as error:
+            rows.append([name, *[CellError(NA, error.message)] * 4])
+            continue
+        left_out = figure_cell(Decimal(leave_one_out_error(fit)))
+        equation = "y = " + fit.write_equation(ALL_DIGITS)
+        rows.append([name, equation, figure_cell(fit.sse), _r2(fit), left_out])
+    return rows
+
+
+@worksheet_function(Ref("B1:B7"), Ref("C1:E7"))
+def select(
+    y: Annotated[Block, cells("y", "One column of y.")],
+    x: Annotated[Block, cells("x", "The columns to choose among.")],
+    criterion: Annotated[str, _CRITERION],
+) -> Result:
+    """The best x columns at each size, with the best size marked. Stepwise past 15 columns."""
+    data = read_ranges(y, x)
+    search = Search(data.sample)
+    if not (subsets := search.best_subsets()):
+        raise LsqError(DIV0, "No x column leaves a row to spare.")
+    scores = [search.scores(subset) for subset in subsets]
+
+    def cost(index: int) -> Decimal:
+        score: Decimal = getattr(scores[index], criterion)
+        if not subsets[index].sse:
+            return Decimal("-Infinity")
+        return score.copy_negate() if criterion == "adj_r2" else score
+
+    best = min(range(len(subsets)), key=cost)
+    heading = "Predictors (stepwise)" if search.is_stepwise else "Predictors"
+    rows: Grid = [["Size", heading, "R²", "Adjusted R²", "AIC", "BIC", "Best"]]
+    for index, (subset, score) in enumerate(zip(subsets, scores, strict=True)):
+        names = ", ".join(data.predictors[column].name for column in sorted(subset.columns))
+        rows.append([float(len(subset.columns)), names, *map(figure_cell, score), index == best])
+    return rows
+
+
+def _members(labels: Block) -> dict[Cell, list[int]]:
+    """Each group's rows, in order of first appearance. Case is ignored, as in Excel."""
+    groups: dict[Cell, list[int]] = {}
+    for row, [label] in enumerate(labels.rows()):
+        groups.setdefault(label, []).append(row)
+    kinds = labels.kinds()
+    merged: dict[Cell, tuple[Cell, list[int]]] = {}
+    for label, rows in groups.items():
+        # NA is more often North America than a gap, here.
+        if (
+            label is not None
+            and (key := label.strip().casefold() if isinstance(label, str) else label) != ""
+        ):
+            if kinds[rows[0], 0] == Kind.NUMBER_TEXT:
+                key = float(labels.numbers[rows[0], 0])
+            merged.setdefault(key, (label, []))[1].extend(rows)
+    if len(merged) > MAX_GROUPS:
+        raise LsqError(NUM, f"There are {len(merged):,} groups, and the limit is {MAX_GROUPS:,}.")
+    return {label: sorted(rows) for label, rows in merged.values()}
+
+
+@worksheet_function(Ref("E1:E7"), BLOCK)
+def by(
+    groups: Annotated[Block, cells("groups", "A column that names each row's group.")],
+    modelled: Modelled,
+) -> Result:
+    """A separate fit for each group: its name, coefficients, R² and number of rows."""
+    data, model = modelled
+    refuse_errors([groups])
+    if min(groups.shape) > 1:
+        raise LsqError(VALUE, "groups must be one column or row.")
+    labels = alongside(data.variables.y, groups, data.variables.runs_across, "groups")
+    sample, heading = data.sample, labels.label(data.start - 1, 0) if data.start else ""
+    labels = labels[data.start :]
+    members = _members(labels if sample.kept is None else labels[sample.kept])
+
+    fits: dict[Cell, Fit | LsqError] = {}
+    for label, rows in members.items():
+        group = sample.keeping(np.array(rows))
+        if data.variables.x is None:
+            group = replace(group, x=np.arange(1.0, group.n + 1)[None])
+        try:
+            fits[label] = model.fit(group)
+        except LsqError as error:
+            fits[label] = error
+    names = next((fit.names for fit in fits.values() if isinstance(fit, Fit)), None)
+    if names is None:
+        failures = (fit for fit in fits.values() if isinstance(fit, LsqError))
+        raise next(failures, LsqError(DIV0, "No row has both a group and numbers."))
+
+    def figures(fit: Fit | LsqError) -> list[Cell]:
+        if isinstance(fit, Fit):
+            return [*map(figure_cell, fit.coefficients), _r2(fit)]
+        failure = NOT_AVAILABLE if fit.code == DIV0 else CellError(fit.code, fit.message)
+        return [failure] * (len(names) + 1)
+
+    body = ([label, *figures(fit), float(len(members[label]))] for label, fit in fits.items())
+    return [[heading or "Group", *names, "R²", "n"], *body]
