@@ -49,7 +49,8 @@ def _least_squares(x: Any, y: Any, formula: str, start: dict[str, float]) -> Ans
 def _row(name: str, method: Callable[..., Answer]) -> list[str]:
     scores, taken = [], 0.0
 
-    def attempt(x: Any, y: Any, formula: str, parameters: Any, start: int) -> None:
+    def attempt(problem: Any, start: int) -> None:
+        x, y, formula, parameters = problem
         with (
             contextlib.suppress(RuntimeError, ValueError),
             warnings.catch_warnings(action="ignore"),
@@ -60,7 +61,8 @@ def _row(name: str, method: Callable[..., Answer]) -> list[str]:
             )
 
     for problem in map(nist_nonlinear, NIST_NONLINEAR):
-        taken += sum(seconds(partial(attempt, *problem, start)) for start in (1, 2))
+        for start in (1, 2):
+            taken += seconds(partial(attempt, problem, start))
     counts = np.sum(np.array(scores) >= [6, 4], axis=0)
     return [name, *(f"{count} of 54" for count in counts), milliseconds(taken)]
 

@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import FitResult, fit, lms
+    from .api import FitResult, fit, lms, rolling
     from .cells.values import CellError
     from .core.errors import LsqError
     from .functions import evaluate
 
-__all__ = ["CellError", "FitResult", "LsqError", "evaluate", "fit", "lms"]
+__all__ = ["CellError", "FitResult", "LsqError", "evaluate", "fit", "lms", "rolling"]
 __version__ = "0.1.0"
 
 # Imported on first use, so that `xl-lsq --help` does not wait for numpy.
@@ -20,6 +20,7 @@ _HOMES = {
     "evaluate": ".functions",
     "fit": ".api",
     "lms": ".api",
+    "rolling": ".api",
 }
 
 

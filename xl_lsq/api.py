@@ -18,7 +18,9 @@ from .core.inference import COEFFICIENT_COLUMNS, coefficient_table
 from .core.learning import least_mean_squares
 from .core.models import parse_model
 from .core.precision import Decimals, Floats, to_float
+from .core.rolling import Windows, rolling_fits
 from .core.statistics import statistic_or_nan
+from .functions.trends import WINDOW
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -94,6 +96,18 @@ def lms(x: Any, y: Any, rate: float | None = None) -> LmsResult:
     """LSQ_LMS: the constant and the weights after w += rate·e·x for each row, from zero."""
     checked = None if rate is None else read_rate(as_block(rate))
     return LmsResult(least_mean_squares(_observations(x, y, None).sample, checked, None, False))
+
+
+def rolling(x: Any, y: Any, window: int) -> Windows:
+    """LSQ_ROLLING: `coefficients`, `standard_errors` and `r2`, with a row for each row of data."""
+    data = _observations(x, y, None)
+    windows = rolling_fits(data.sample, WINDOW.read(as_block(window)))
+    if data.sample.kept is None:
+        return windows
+    spread = Windows(*(np.full((data.every_row.n, *part.shape[1:]), np.nan) for part in windows))
+    for whole, part in zip(spread, windows, strict=True):
+        whole[data.sample.kept] = part
+    return spread
 
 
 def _observations(x: Any, y: Any, weights: Any) -> Observations:

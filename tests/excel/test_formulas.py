@@ -98,3 +98,12 @@ def test_nothing_starts_if_pythons_folder_is_gone(excel):
 def test_the_udfs_take_plain_values_and_com_errors():
     assert udfs.LSQ_SLOPE(((1, 3), (2, 5))) == udfs.LSQ_SLOPE(data=[3, 5], x=[1, 2]) == 2
     assert udfs.LSQ_SLOPE(((1.0, 3.0), (2.0, -2146826243))) == CellError("#SPILL!")
+
+
+def test_the_1904_date_system_gives_the_same_days(excel):
+    month_ends = [["2024-01-31", 5], [45351, 7], [45382, 8]]
+    excel.put("A1", month_ends)
+    assert_matches(excel.enter("D1", "=LSQ_FORECAST(1,A1:B3)"), [[45412, 29 / 3]])
+    excel.is_1904 = True
+    excel.put("A2", [[day - 1462] for day, _ in month_ends[1:]])
+    assert_matches(excel.enter("D2", "=LSQ_FORECAST(1,A1:B3)"), [[45412 - 1462, 29 / 3]])

@@ -8,8 +8,8 @@ from pyopenvba.interpreter._values import VBAArray
 
 from xl_lsq.core.errors import Refusal
 from xl_lsq.excel import sharing
-from xl_lsq.excel.package import read_parts, zipped
 from xl_lsq.functions import FUNCTIONS
+from xl_lsq.package import read_parts, zipped
 
 DATA = [["Ads", "Sales"], [1, 3], [2, None], [3, 7], [4, 0], [5, 12]]
 
@@ -121,3 +121,10 @@ def test_the_folder_that_excel_records_is_taken_out(tmp_path):
     sharing.finish(path, "")
     with zipfile.ZipFile(path) as package:
         assert package.read("xl/workbook.xml") == original
+
+
+def test_a_template_opens_from_the_ribbon(excel):
+    excel.open_template("cost-behaviour")
+    assert (excel.messages, excel.app.sheet(1).name) == ([], "Cost behaviour")
+    excel.open_template("absent")
+    assert "There is no template" in excel.messages[0]

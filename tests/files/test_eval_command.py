@@ -3,7 +3,7 @@ import json
 import pytest
 import xlsxwriter
 
-from xl_lsq.excel.package import read_parts, zipped
+from xl_lsq.package import read_parts, zipped
 
 
 @pytest.fixture

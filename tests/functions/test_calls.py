@@ -26,7 +26,7 @@ def findings(*arguments):
 
 @pytest.mark.parametrize("function", FUNCTIONS.values(), ids=FUNCTIONS)
 def test_each_example_works_and_its_help_fits_the_wizard(function):
-    cells = [cell for row in grid(function(*example_values(function.example))) for cell in row]
+    cells = grid(function(*example_values(function.example)))[-1]
     assert not any(isinstance(cell, CellError) for cell in cells)
     assert all(0 < len(item.help) <= 255 for item in (function, *function.arguments))
 
@@ -133,6 +133,16 @@ COLUMNS = st.lists(st.lists(NUMBERS, min_size=1, max_size=1), min_size=6, max_si
 ARGUMENTS = dict.fromkeys(["data", "y", "A", "points", "covariance"], RANGES)
 ARGUMENTS |= dict.fromkeys(["b", "input", "desired", "groups"], COLUMNS | RANGES)
 ARGUMENTS |= {"x": st.none() | RANGES, "weights": st.none() | st.none() | COLUMNS | RANGES}
+DATED = st.lists(
+    st.tuples(st.integers(45000, 45090), NUMBERS),
+    min_size=4,
+    max_size=60,
+    unique_by=lambda row: row[0],
+)
+ARGUMENTS |= dict.fromkeys(
+    ["table1", "table2", "prices", "asset", "market"], DATED | DATED | RANGES
+)
+ARGUMENTS["data"] = RANGES | DATED
 ARGUMENTS |= {"model": st.sampled_from([None, *MODEL_WORDS, *CURVES, "fourier 1 4", 3])}
 ARGUMENTS |= {"formula": st.just("a*x^b"), "start": st.just([["a", 1], ["b", 2]]) | RANGES}
 

@@ -9,14 +9,8 @@ from tests.support.grids import assert_matches, column, grid
 from tests.support.shared import cases, shared_file
 from xl_lsq import evaluate
 from xl_lsq.excel import udfs
-from xl_lsq.functions import FUNCTIONS
 
-CASES = [
-    case
-    for name in ("textbook", "everyday")
-    for case in cases(f"cases/{name}.json")
-    if case["call"][0] in FUNCTIONS
-]
+CASES = [case for name in ("textbook", "everyday") for case in cases(f"cases/{name}.json")]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])

@@ -2,6 +2,7 @@
 
 import re
 import struct
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -127,6 +128,7 @@ class SimulatedExcel:
         SimulatedExcel.current = self
         self.windows, self.wizard_is_open = windows or LocalWindows(), False
         self.charts, self.calls, self.links, self.save_as = [], [], [], False
+        self.caller, self.is_1904 = EMPTY, False
         self.app = ExcelApplication.open(addin, with_vba=False)
         self.addin = self.app.workbook
         with ExcelFile(addin) as file:
@@ -182,6 +184,9 @@ class SimulatedExcel:
         self.app.run("LsqButtonPressed", _Control(button))
         return self.messages[shown:]
 
+    def open_template(self, name):
+        self.app.run("LsqTemplatePressed", _Control(name))
+
     def choose(self, control, choice):
         self.app.run("LsqItemChosen", _Control(control), choice, 0)
 
@@ -211,6 +216,8 @@ def _worksheet_function(name):
             corners = ([area.top, area.left], [area.bottom, area.right])
             return sheet.vba_get("Range", [sheet.vba_get("Cells", corner) for corner in corners])
 
+        sheet = excel.app.workbook.sheet_named(context.sheet)
+        excel.caller = sheet.vba_get("Cells", [context.row, context.column])
         result = excel.app.interpreter.run(name, [for_vba(value) for value in values])
         return _given_array(result) if isinstance(result, VBAArray) else _given_item(result)
 
@@ -268,6 +275,12 @@ _stand_in(
     ("InitialFilename", "FileFilter", "FilterIndex", "Title"),
     lambda excel, *_: excel.save_as,
 )
+for _owner, _member, _attribute in (
+    (Application, "Caller", "caller"),
+    (Workbook, "Date1904", "is_1904"),
+):
+    _getter = partial(lambda name, _: getattr(SimulatedExcel.current, name), _attribute)
+    _owner.vba_add_member(MemberSpec(_member, "property", _getter))
 _stand_in(Workbook, "LinkSources", ("Type",), _links)
 _stand_in(Workbook, "ChangeLink", ("Name", "NewName", "Type"))
 _stand_in(Workbook, "BreakLink", ("Name", "Type"))
@@ -279,6 +292,13 @@ Workbooks._vba_members["open"] = MemberSpec(
     "method",
     lambda books, name, _: books.Open(name),
     parameters=("FileName", "UpdateLinks"),
+)
+# Nor does its Add take a template.
+Workbooks._vba_members["add"] = MemberSpec(
+    "Add",
+    "method",
+    lambda books, name: books.Add() if name is MISSING else books.Open(name),
+    parameters=("Template",),
 )
 Application.vba_add_member(
     MemberSpec(

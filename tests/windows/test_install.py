@@ -47,6 +47,14 @@ def test_the_main_job(wine):
     assert "Σ  40.7  249.5  1148.57  200.45" in result.stdout
 
 
+def test_the_wheel_holds_the_templates(wine, tmp_path):
+    assert (
+        wine.xl_lsq("template", "stock-beta", "-o", windows_path(tmp_path / "beta.xlsx")).returncode
+        == 0
+    )
+    assert (tmp_path / "beta.xlsx").read_bytes() == (SAMPLE.parent / "stock-beta.xlsx").read_bytes()
+
+
 def test_the_core_is_as_accurate(wine):
     options = ["-q", "-p", "no:cacheprovider", "--noconftest", "--rootdir", windows_path(PROJECT)]
     tests = [

@@ -13,6 +13,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ..core.calendar import epoch
 from ..core.errors import NUM, VALUE, LsqError
 from ..core.precision import Floats
 from .date_text import serial
@@ -141,7 +142,7 @@ def python_cell(value: Any) -> Cell:
     if isinstance(value, dt.date):
         return serial(value) if value == value else None  # pandas' NaT is not itself
     if isinstance(value, dt.time):
-        return serial(dt.datetime.combine(dt.date(1899, 12, 30), value))
+        return serial(dt.datetime.combine(epoch(), value))
     if isinstance(value, dt.timedelta):
         return value / dt.timedelta(days=1)
     if isinstance(value, int | numbers.Real | Decimal | np.bool_):

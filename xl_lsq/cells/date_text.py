@@ -3,9 +3,10 @@
 import datetime as dt
 import re
 
+from ..core.calendar import epoch
+
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
 
-EPOCH = dt.datetime(1899, 12, 30)
 _DAY = dt.timedelta(days=1)
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"
@@ -40,10 +41,9 @@ _ONE_ORDER = [
 
 
 def serial(moment: dt.date) -> float:
-    """Days since 1899-12-30, which is Excel's count for any date from March 1900."""
     if not isinstance(moment, dt.datetime):
-        return float((moment - EPOCH.date()).days)
-    return (moment.replace(tzinfo=None) - (moment.utcoffset() or 0 * _DAY) - EPOCH) / _DAY
+        return float((moment - epoch().date()).days)
+    return (moment.replace(tzinfo=None) - (moment.utcoffset() or 0 * _DAY) - epoch()) / _DAY
 
 
 def date_readings(text: str) -> dict[str, float]:
@@ -53,14 +53,14 @@ def date_readings(text: str) -> dict[str, float]:
         text, time_of_day = text[: clock.start()], _time_of_day(clock)
     days: dict[str, dt.datetime | None] = {}
     if clock and not text:
-        days = dict.fromkeys((DAY_FIRST, MONTH_FIRST), EPOCH)
+        days = dict.fromkeys((DAY_FIRST, MONTH_FIRST), epoch())
     elif match := _EITHER_ORDER.fullmatch(text):
         first, second = int(match[1]), int(match[3])
         days[DAY_FIRST] = _day(match["year"], second, first)
         days[MONTH_FIRST] = _day(match["year"], first, second)
     else:
         days = dict.fromkeys((DAY_FIRST, MONTH_FIRST), _day_in_one_order(text))
-    return {order: (day - EPOCH + time_of_day) / _DAY for order, day in days.items() if day}
+    return {order: (day - epoch() + time_of_day) / _DAY for order, day in days.items() if day}
 
 
 def _time_of_day(clock: re.Match[str]) -> dt.timedelta:

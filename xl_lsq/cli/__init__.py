@@ -72,6 +72,13 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument("formula", metavar="FORMULA", help='such as "=LSQ_SLOPE(A2:B11)"')
     evaluate.add_argument("--json", action="store_true", help="print the result as JSON")
 
+    template = add("template", "templates.template", "list the workbook templates, or copy one")
+    template.add_argument("name", nargs="?", metavar="NAME")
+    template.add_argument(
+        "-o", "--output", type=Path, metavar="OUT.xlsx", help="default: NAME.xlsx"
+    )
+    _add_force(template)
+
     build = add("build", "addin.build", "build the add-in file")
     build.add_argument("output", type=Path, metavar="OUT.xlam")
     build.add_argument(

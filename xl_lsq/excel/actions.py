@@ -15,6 +15,7 @@ from ..core.models import parse_model
 from ..functions.explanation import explanation
 from ..reports.regression_report import RegressionReport
 from ..reports.worked_table import WorkedTable
+from ..templates import template_path
 from . import painting, sharing, wire
 from .safe_xlwings import xw
 
@@ -26,8 +27,9 @@ def _action(answer: Callable[..., Iterable[Any]]) -> Callable[..., list[list[Any
     @functools.wraps(answer)
     def run(*values: Any) -> list[list[Any]]:
         try:
-            # With fewer than two values, xlwings would not send an array.
-            return [["ok", *(list(answer(*values)) or [""])]]
+            with wire.in_date_system(values) as plain:
+                # With fewer than two values, xlwings would not send an array.
+                return [["ok", *(list(answer(*plain)) or [""])]]
         except Refusal as refusal:
             return [["refused", str(refusal)]]
 
@@ -95,6 +97,11 @@ def call_in(formula: str) -> list[str]:
 @_action
 def explain(name: str, arguments: Sequence[Any]) -> list[str]:
     return ["\n\n".join(explanation(name, *map(wire.from_vba, arguments)))]
+
+
+@_action
+def template(name: str) -> list[str]:
+    return [str(template_path(name))]
 
 
 @_action

@@ -8,9 +8,10 @@ from pathlib import Path
 from pyopenvba import ExcelFile
 
 from ..core.models import MODEL_WORDS
+from ..package import read_parts, zipped
+from ..templates import TEMPLATES
 from .environment import Environment
 from .launch import FILE_NAME, TITLE
-from .package import read_parts, zipped
 from .vba_source import modules
 
 _RIBBON_PART = "customUI/customUI14.xml"
@@ -36,7 +37,11 @@ def build_addin(environment: Environment) -> bytes:
         parts = read_parts(path)
     ribbon = resources.files(__package__).joinpath("ribbon.xml").read_text("utf-8")
     items = (f'<item id="Model{i}" label="{word}"/>' for i, word in enumerate(MODEL_WORDS))
-    parts[_RIBBON_PART] = ribbon.format(models="".join(items)).encode()
+    buttons = (
+        f'<button id="Template{i}" tag="{name}" label="{summary}" onAction="LsqTemplatePressed"/>'
+        for i, (name, summary) in enumerate(TEMPLATES.items())
+    )
+    parts[_RIBBON_PART] = ribbon.format(models="".join(items), templates="".join(buttons)).encode()
     parts["_rels/.rels"] = parts["_rels/.rels"].replace(
         b"</Relationships>", _RIBBON_RELATIONSHIP.encode()
     )

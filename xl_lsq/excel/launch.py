@@ -2,6 +2,7 @@
 
 TITLE = "Least Squares"
 FILE_NAME = "xl_lsq.xlam"
+IN_1904 = "xl_lsq.1904"
 PACKED_RANGE = "xl_lsq.packed"
 
 # Why Python failed to start is left where VBA's GetSetting can read it.

@@ -23,6 +23,9 @@
           </comboBox>
         </group>
         <group id="Workbook" label="Workbook">
+          <menu id="Templates" label="Templates" size="large" imageMso="FileNew">
+            {templates}
+          </menu>
           <button id="Explain" label="Explain" size="large" imageMso="ErrorChecking"
                   onAction="LsqButtonPressed" screentip="Explain"
                   supertip="Says why the LSQ_ formula in the active cell gives an error, and which rows it leaves out."/>

@@ -6,7 +6,7 @@ from pathlib import Path, PureWindowsPath
 
 from ..core.errors import Refusal
 from ..output import write_whole
-from .package import read_parts, zipped
+from ..package import read_parts, zipped
 
 # Excel records the folder that it saved to.
 _SAVED_FOLDER = re.compile(

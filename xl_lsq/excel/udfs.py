@@ -43,7 +43,8 @@ def _udf(function: Function) -> Callable[..., Result]:
             bound.apply_defaults()
             values = bound.args
         try:
-            return function(*map(wire.from_vba, values))
+            with wire.in_date_system(values) as plain:
+                return function(*map(wire.from_vba, plain))
         except LsqError as error:
             return function.on_error(error)
 

@@ -53,6 +53,7 @@ def _settings(environment: Environment) -> str:
     constants = {
         "ADDIN_TITLE": launch.TITLE,
         "ADDIN_VERSION": __version__,
+        "IN_1904": launch.IN_1904,
         "PACKED_RANGE": launch.PACKED_RANGE,
         "SERVER_COMMAND": launch.SERVER_COMMAND,
         "SETTINGS_APP": launch.SETTINGS_APP,

@@ -1,5 +1,7 @@
 """How values cross between VBA and Python. LsqValues.bas is the other end."""
 
+import contextlib
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -7,13 +9,28 @@ import numpy as np
 from ..cells.block import Block, python_cell
 from ..cells.python_values import as_block
 from ..cells.values import ERROR_NUMBERS, Cell, CellError, Result, as_grid
+from ..core.calendar import date_system
 from ..core.errors import VALUE
-from .launch import PACKED_RANGE
+from .launch import IN_1904, PACKED_RANGE
 
 # COM hands over CVErr(n) as the integer 0x800A0000 + n. A number in a cell is always a float.
 _COM_ERROR_BASE = 0x800A0000 - 2**32
 _ERROR_CODES = {number: code for code, number in ERROR_NUMBERS.items()}
 _LONGEST_TEXT = 255  # longer text in an array has been known to spoil the whole result
+
+
+@contextlib.contextmanager
+def in_date_system(values: Sequence[Any]) -> Iterator[Sequence[Any]]:
+    """VBA wraps the first value of a call that comes from a workbook on the 1904 date system."""
+    is_1904 = bool(values) and _is_marked(values[0], IN_1904)
+    with date_system(is_1904=is_1904):
+        yield [values[0][1], *values[1:]] if is_1904 else values
+
+
+def _is_marked(value: Any, mark: str) -> bool:
+    return (
+        isinstance(value, tuple) and bool(value) and isinstance(value[0], str) and value[0] == mark
+    )
 
 
 def from_vba(value: Any) -> Block | None:
@@ -22,7 +39,7 @@ def from_vba(value: Any) -> Block | None:
         return None
     if not isinstance(value, list | tuple):
         return as_block(value if hasattr(value, "__array__") else _cell(value))
-    if value and isinstance(value[0], str) and value[0] == PACKED_RANGE:
+    if _is_marked(value, PACKED_RANGE):
         _, width, numbers, count, places, others = value
         values = np.frombuffer(bytearray(numbers))
         return Block.of_parts(

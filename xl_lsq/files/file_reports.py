@@ -38,7 +38,7 @@ def _x_format(sheet: Sheet, selection: Selection) -> str:
 
 
 def report_workbook(sheet: Sheet, selection: Selection, report: RegressionReport) -> bytes:
-    return paint(report.layout(_x_format(sheet, selection)), "Regression")
+    return paint(report.layout(_x_format(sheet, selection)), "Regression", is_1904=sheet.is_1904)
 
 
 def table_workbook(sheet: Sheet, selection: Selection, form: str) -> bytes:
@@ -66,4 +66,4 @@ def table_workbook(sheet: Sheet, selection: Selection, form: str) -> bytes:
     report = table.report(len(moved) + 2, _x_format(sheet, selection))
     widths[len(moved) + 1] = 2
     report = report._replace(entries=entries + report.entries, widths=widths | report.widths)
-    return paint(report, "Worked table")
+    return paint(report, "Worked table", is_1904=sheet.is_1904)

@@ -61,11 +61,14 @@ def _loaded(sheets: list[Sheet], workbook: Workbook | None) -> Engine:
 def _keep_saved_values(engine: Engine, sheet: Sheet) -> None:
     """What Excel saved is what the user sees, and the engine does not know every function."""
     area = formualizer.RangeAddress(sheet.name, 1, 1, *sheet.block.shape)
-    for i, row in enumerate(engine.workbook.sheet(sheet.name).get_formulas(area)):
-        for j, formula in enumerate(row):
-            if formula:
-                value = to_engine(sheet.block.cell(i, j))
-                engine.workbook.set_value(sheet.name, i + 1, j + 1, value)
+    cells = engine.workbook.sheet(sheet.name)
+    for i, (formulas, values) in enumerate(
+        zip(cells.get_formulas(area), cells.get_values(area), strict=True)
+    ):
+        for j, (formula, value) in enumerate(zip(formulas, values, strict=True)):
+            # The rest of an array formula's cells were emptied for it.
+            if formula or (value is None and sheet.block.cell(i, j) is not None):
+                cells.set_value(i + 1, j + 1, to_engine(sheet.block.cell(i, j)))
 
 
 def _bounded(formula: str, height: int, width: int) -> str:

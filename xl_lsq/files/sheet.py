@@ -15,6 +15,7 @@ class Sheet(NamedTuple):
     name: str
     block: Block  # from A1
     is_date: NDArray[np.bool_]
+    is_1904: bool = False
 
     def piece(self, area: Area | None) -> Piece:
         if area is None:

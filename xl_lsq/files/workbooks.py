@@ -14,6 +14,7 @@ import python_calamine as calamine
 from ..cells.block import Block, python_cell
 from ..cells.text import Habits
 from ..cells.values import Cell, CellError
+from ..core.calendar import date_system
 from ..core.errors import Refusal
 from .engine import Engine
 from .sheet import Sheet, padded
@@ -25,7 +26,11 @@ _MOMENTS = (dt.date, dt.time, dt.timedelta)
 class Workbook:
     def __init__(self, path: Path, habits: Habits) -> None:
         self.path, self.habits = path, habits
-        self.is_xlsx, self.is_stale = _inspect_package(path)
+        settings = _settings(path)
+        self.is_xlsx = bool(settings)
+        # Libraries that write formulas ask for a recalculation, as they save no true values.
+        self.is_stale = bool(re.search(rb'fullCalcOnLoad="(1|true)"', settings))
+        self.is_1904 = bool(re.search(rb'date1904="(1|true)"', settings))
         with path.open("rb") as file:
             self._reader = calamine.CalamineWorkbook.from_filelike(file, load_tables=self.is_xlsx)
         sheets = [
@@ -36,7 +41,7 @@ class Workbook:
 
     @cached_property
     def engine(self) -> Engine:
-        engine = Engine(self.path)
+        engine = Engine(self.path, is_1904=self.is_1904)
         for name in self._reader.table_names or ():
             table = self._reader.get_table_by_name(name)
             if table.start and table.end:
@@ -59,11 +64,12 @@ class Workbook:
         # calamine rounds whatever is formatted as a time to the millisecond.
         if self.is_stale or (self.is_xlsx and any(_is_inexact(rows[i][j]) for i, j in dates)):
             rows = self._as_the_engine_has_them(name, rows)
-        block = Block.of_rows(rows, _cell, self.habits)
+        with date_system(is_1904=self.is_1904):
+            block = Block.of_rows(rows, _cell, self.habits)
         is_date = np.zeros(block.shape, dtype=bool)
         for place in dates:
             is_date[place] = True
-        return Sheet(name, block, is_date)
+        return Sheet(name, block, is_date, self.is_1904)
 
     def _as_the_engine_has_them(self, name: str, saved: list[list[Any]]) -> list[list[Any]]:
         workbook, height, width = self.engine.workbook, len(saved), len(saved[0])
@@ -85,20 +91,14 @@ class Workbook:
         return rows
 
 
-def _inspect_package(path: Path) -> tuple[bool, bool]:
-    """Whether it is an .xlsx package, and whether that asks to be recalculated on opening.
-
-    Libraries that write formulas ask for that, since they save no values or wrong ones.
-    """
+def _settings(path: Path) -> bytes:
+    """An .xlsx package's main part, or nothing for any other kind of workbook."""
     if not zipfile.is_zipfile(path):
-        return False, False
+        return b""
     with zipfile.ZipFile(path) as package:
         if sum(part.file_size for part in package.infolist()) > MAX_UNPACKED_BYTES:
             raise Refusal(f"{path.name} unpacks to more than the limit of 1 GiB.")
-        if "xl/workbook.xml" not in package.namelist():
-            return False, False
-        settings = package.read("xl/workbook.xml")
-    return True, bool(re.search(rb'fullCalcOnLoad="(1|true)"', settings))
+        return package.read("xl/workbook.xml") if "xl/workbook.xml" in package.namelist() else b""
 
 
 def _is_inexact(moment: object) -> bool:

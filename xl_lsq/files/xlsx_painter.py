@@ -2,7 +2,7 @@
 
 import functools
 import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import xlsxwriter
@@ -23,14 +23,23 @@ class _AllDigits(float):
         return repr(self).removesuffix(".0")
 
 
-def paint(report: Report, sheet_name: str) -> bytes:
+def paint(
+    report: Report,
+    sheet_name: str,
+    *,
+    is_1904: bool = False,
+    finish: Callable[["Painter"], None] | None = None,
+) -> bytes:
     file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"in_memory": True}) as workbook:
-        _Painter(workbook, sheet_name).paint(report)
+    with xlsxwriter.Workbook(file, {"in_memory": True, "date_1904": is_1904}) as workbook:
+        painter = Painter(workbook, sheet_name)
+        painter.paint(report)
+        if finish:
+            finish(painter)
     return file.getvalue()
 
 
-class _Painter:
+class Painter:
     def __init__(self, workbook: Any, sheet_name: str) -> None:
         self.workbook = workbook
         self.sheet = workbook.add_worksheet(sheet_name)
@@ -40,7 +49,7 @@ class _Painter:
         sheet = self.sheet
         for number, width in report.widths.items():
             sheet.set_column(number - 1, number - 1, width)
-        self._entries(report.entries)
+        self.entries(report.entries)
         for column in report.columns:
             top, left, cell_format = (
                 column.area.top - 1,
@@ -48,7 +57,7 @@ class _Painter:
                 self.format(column.style),
             )
             if column.formula is None:
-                self._entries(
+                self.entries(
                     Entry(top + i, left + 1, v, column.style)
                     for i, v in enumerate(column.values, 1)
                 )
@@ -78,7 +87,7 @@ class _Painter:
             properties | ({"bg_color": style.fill} if style.fill else {})
         )
 
-    def _entries(self, entries: Iterable[Entry]) -> None:
+    def entries(self, entries: Iterable[Entry]) -> None:
         sheet = self.sheet
         for row, column, content, style in entries:
             place, cell_format = (row - 1, column - 1), self.format(style)

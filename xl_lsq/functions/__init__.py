@@ -4,12 +4,34 @@ from typing import Any
 
 from ..cells.values import CellError, Result
 from ..core.errors import quoted
-from . import algebra, check, choosing, coefficients, figures, learning, predictions, tables
+from . import (
+    algebra,
+    check,
+    choosing,
+    coefficients,
+    figures,
+    learning,
+    markets,
+    predictions,
+    tables,
+    trends,
+)
 from .declaration import Function
 
 FUNCTIONS = {
     function.name: function
-    for family in (figures, coefficients, predictions, tables, check, choosing, algebra, learning)
+    for family in (
+        figures,
+        coefficients,
+        predictions,
+        tables,
+        check,
+        choosing,
+        trends,
+        markets,
+        algebra,
+        learning,
+    )
     for function in vars(family).values()
     if isinstance(function, Function)
 }

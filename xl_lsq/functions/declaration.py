@@ -12,8 +12,11 @@ from typing import Any
 
 from ..cells.block import Block
 from ..cells.python_values import as_block
+from ..cells.text import Kind
 from ..cells.values import CellError, Result
 from ..core.errors import VALUE, LsqError
+
+_SKIPPED_BY_A_WORD = ("x", "table3", "risk_free")
 
 
 @dataclass(frozen=True)
@@ -66,9 +69,9 @@ class Function:
         bound: list[Block | None] = []
         for argument in self.arguments:
             # A word where x would stand is the next argument: LSQ_SSE(A2:B50, "exp").
-            may_skip = argument.name == "x" and argument.is_optional
-            skips_x = may_skip and given and isinstance(_lone_cell(given[0]), str)
-            block = given.pop(0) if given and not skips_x else None
+            may_skip = argument.name in _SKIPPED_BY_A_WORD and argument.is_optional
+            skips = may_skip and given and _is_word(given[0])
+            block = given.pop(0) if given and not skips else None
             if argument.is_optional and _is_left_out(block):
                 block = None
             elif block is None:
@@ -81,6 +84,10 @@ class Function:
 
 def _lone_cell(block: Block | None) -> object:
     return block.cell(0, 0) if block and block.shape == (1, 1) else block
+
+
+def _is_word(block: Block | None) -> bool:
+    return bool(block and block.shape == (1, 1) and block.kinds()[0, 0] in (Kind.WORD, Kind.GAP))
 
 
 def _is_left_out(block: Block | None) -> bool:

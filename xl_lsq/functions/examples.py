@@ -14,7 +14,16 @@ _ROWS: list[list[Cell]] = [
     [5.0, 30.0, 8.0, 5.0, "East"],
     [6.0, 31.0, 10.0, 6.0, "West"],
 ]
-SHEET: Grid = [row + [None] * (len(_ROWS[0]) - len(row)) for row in _ROWS]
+_PRICES: list[list[Cell]] = [
+    [],
+    ["Date", "Stock", "Date", "Index"],
+    [45665.0, 53.0, 45659.0, 500.0],
+    [45664.0, 51.0, 45660.0, 506.0],
+    [45660.0, 51.5, 45663.0, 509.0],
+    [45659.0, 50.0, 45664.0, 504.0],
+    [None, None, 45665.0, 513.0],
+]
+SHEET: Grid = [row + [None] * (len(_ROWS[0]) - len(row)) for row in [*_ROWS, *_PRICES]]
 
 
 class Ref(NamedTuple):
@@ -26,6 +35,7 @@ class Ref(NamedTuple):
 
 
 BLOCK, X, Y = Ref("A1:B7"), Ref("A2:A7"), Ref("B2:B7")
+STOCK, MARKET = Ref("A9:B13"), Ref("C9:D14")
 
 
 def example_values(example: tuple[Any, ...]) -> list[Any]:

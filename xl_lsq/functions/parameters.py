@@ -26,7 +26,7 @@ _DATA = Argument(
     "data", "Two columns of x and y, or one column of y. When x is given as well, this is y."
 )
 _X = Argument("x", "One or more columns of x. Left out, x comes from data.", is_optional=True)
-_MODEL = Argument(
+MODEL = Argument(
     "model",
     f'One of {", ".join(MODEL_WORDS)}, or a curve such as "a*x/(b+x); a=1; b=1".',
     is_optional=True,
@@ -96,11 +96,11 @@ def refuse_too_large(rows: int, columns: int) -> None:
         raise LsqError(NUM, f"The result would have more than {MAX_RESULT_CELLS:,} cells.")
 
 
-def cells(name: str, help: str) -> Reader:
-    return Reader((Argument(name, help),), lambda block: block)
+def cells(name: str, help: str, *, is_optional: bool = False) -> Reader:
+    return Reader((Argument(name, help, is_optional),), lambda block: block)
 
 
-_FIT = (_DATA, _X, _MODEL, _WEIGHTS)
+_FIT = (_DATA, _X, MODEL, _WEIGHTS)
 
 Analysed = Annotated[Analysis, Reader(_FIT, _read_analysis)]
 Fitted = Annotated[Fit, Reader(_FIT, lambda *blocks: _read_analysis(*blocks).fit)]

@@ -49,10 +49,11 @@ class Series(NamedTuple):
     y: Area
     colour: str
     is_line: bool = False
+    size: int | None = None  # of a marker, if it should not depend on how many there are
 
     @property
     def marker_size(self) -> int:
-        return 6 if self.x.height * self.x.width <= 200 else 3
+        return self.size or (6 if self.x.height * self.x.width <= 200 else 3)
 
 
 class Chart(NamedTuple):

@@ -64,9 +64,9 @@ _WORKING_LABELS = {
 
 class LineSummary:
     def __init__(
-        self, line: Fit, corner: tuple[int, int], table: Area, worked: WorkedColumns
+        self, line: Fit, corner: tuple[int, int], table: Area, sums_row: int, worked: WorkedColumns
     ) -> None:
-        """`table` is the worked table's body, which has its sums in the row below."""
+        """`table` is the worked table's body."""
         self.line = line
         self.results = _RESULTS if "xy" in worked.headings else _CENTRED_RESULTS
         sum_keys = ["Σ" + heading for heading in worked.headings]
@@ -80,7 +80,7 @@ class LineSummary:
         }
         rows |= {key: self.top + _WORKING_ROW + 1 + i for i, key in enumerate(_WORKING_LABELS)}
         self._places = {key: (row, self.left + 1) for key, row in rows.items()} | {
-            key: (table.bottom + 1, table.left + j) for j, key in enumerate(sum_keys)
+            key: (sums_row, table.left + j) for j, key in enumerate(sum_keys)
         }
         self._formulas = self._figures(table)
         self.values = {key: formula.value for key, formula in self._formulas.items()}
@@ -141,8 +141,9 @@ class LineSummary:
                 continue
             if not isinstance(value := self.values[part], float):
                 return Formula("=" + self.address(part), value)
-            place = max(rounding_place(value, digits or _SHOWN_DIGITS.get(part, 10)), 0)
-            pieces.append(f"ROUND({self.address(part)},{place})")
+            wanted, cell = digits or _SHOWN_DIGITS.get(part, 10), self.address(part)
+            place = max(rounding_place(value, wanted), 0)
+            pieces.append(f"ROUND({cell},MAX({wanted - 1}-INT(LOG10(ABS({cell})+1E-99)),0))")
             shown.append(f"{round(value, place):.15G}")
         return Formula("=" + "&".join(p for p in pieces if p != '""'), "".join(shown))
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from .layout import Style
 
 NAVY, ORANGE, _GREY, _PALE = "#1F3864", "#D9730D", "#595959", "#E9EEF7"
-PALE_ORANGE, GRIDLINE = "#F2BE8A", "#E3E3E3"
+PALE_ORANGE, SILVER, GRIDLINE = "#F2BE8A", "#A6A6A6", "#E3E3E3"
 ZERO_WIDTH_SPACE = "\u200b"
 
 PLAIN = Style()

@@ -38,7 +38,9 @@ _FORMULAS = {
 class WorkedTable:
     """The figures for a selection, ready to be laid out at any column."""
 
-    def __init__(self, selection: Selection, form: str = "basic") -> None:
+    def __init__(
+        self, selection: Selection, form: str = "basic", *, sums_above: bool = False
+    ) -> None:
         sample = selection.data.sample
         if len(selection.xs) > 1:
             raise LsqError(VALUE, "The worked table takes one x column.")
@@ -70,6 +72,8 @@ class WorkedTable:
         self._last_row = self._first_row + selection.data.every_row.n - 1
         # Data that starts in row 1 leaves no room for headings; the sums' labels then serve.
         self._heading_row = selection.header_row or self._first_row - 1
+        self._sums_row = self._heading_row - 1 if sums_above else self._last_row + 1
+        self._labels_row = self._sums_row + (-1 if sums_above else 1)
         self.top = max(self._heading_row, 1)
         self.bottom = max(self._last_row + 2, self.top + line_summary.HEIGHT - 1)
 
@@ -81,7 +85,9 @@ class WorkedTable:
 
     def summary(self, left: int) -> LineSummary:
         body = Area(self._first_row, left, self._last_row, left + len(self.digits) - 1)
-        return LineSummary(self.line, (self.top, left + self._panel), body, self.worked)
+        return LineSummary(
+            self.line, (self.top, left + self._panel), body, self._sums_row, self.worked
+        )
 
     def report(self, left: int, x_format: str = "General") -> Report:
         area = Area(self.top, left, self.bottom, left + self.width - 1)
@@ -150,14 +156,14 @@ class WorkedTable:
                 yield Entry(self._heading_row, column.area.left, name, style)
 
     def _frame(self, columns: list[Column]) -> Iterator[Entry]:
-        """The headings above, and the sums and their labels below."""
+        """The headings, and the sums with their labels."""
         yield from self._headings(columns, self.worked.headings, styles.HEADING)
         sums = number_grid(np.array([self.worked.sums]))[0]
         for column, heading, total in zip(columns, self.worked.headings, sums, strict=True):
             style = replace(styles.TOTAL, number_format=column.style.number_format)
             formula = Formula(f"=SUM({column.area.address()})", total)
-            yield Entry(self._last_row + 1, column.area.left, formula, style)
-            yield Entry(self._last_row + 2, column.area.left, _sum_label(heading), styles.ASIDE)
+            yield Entry(self._sums_row, column.area.left, formula, style)
+            yield Entry(self._labels_row, column.area.left, _sum_label(heading), styles.ASIDE)
 
     def _widths(self) -> Iterator[float]:
         for digits, heading, column, total in zip(self.digits, *self.worked, strict=True):

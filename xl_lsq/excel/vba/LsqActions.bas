@@ -12,6 +12,7 @@ End Sub
 ' The answer's values start at index 1.
 Public Function Ask(ByVal action As String, ByRef arguments As Variant) As Variant
     Dim answer As Variant
+    MarkDateSystem arguments, ActiveWorkbook
     answer = CallPython("xl_lsq.excel.actions", action, arguments)
     If answer(0) <> "ok" Then Refuse answer(1)
     Ask = answer
@@ -33,3 +34,10 @@ Public Function FormulaBlock(ByVal cell As Object) As Range
     If cell.HasSpill Then Set FormulaBlock = cell.SpillParent.SpillingToRange
 NoSpills:
 End Function
+
+' A new, unsaved workbook, so that the template itself cannot be changed.
+Public Sub OpenTemplate(ByVal templateName As String)
+    Dim found As Variant
+    found = Ask("template", Array(templateName))
+    Relink Application.Workbooks.Add(found(1))
+End Sub

@@ -54,7 +54,9 @@ End Function
 ' The cell is late bound because Excel 2019 has no Formula2, without which nothing would spill.
 Private Sub Reenter(ByVal cell As Object)
     If cell.HasArray Then
-        cell.CurrentArray.FormulaArray = Replace(cell.FormulaArray, "_xludf.", "")
+        If cell.Address = cell.CurrentArray.Cells(1, 1).Address Then
+            cell.CurrentArray.FormulaArray = Replace(cell.FormulaArray, "_xludf.", "")
+        End If
         Exit Sub
     End If
     On Error GoTo NoFormula2

@@ -24,6 +24,17 @@ Public Sub LsqButtonPressed(ByVal control As Object)
     LsqPress control.ID
 End Sub
 
+Public Sub LsqTemplatePressed(ByVal control As Object)
+    Dim failure As String
+    On Error GoTo Failed
+    AllowAnotherStart
+    OpenTemplate control.Tag
+    Exit Sub
+Failed:
+    failure = Err.Description
+    If Not HasFailedToStart() Then MsgBox failure, vbExclamation, ADDIN_TITLE
+End Sub
+
 Public Sub LsqUndo()
     LsqPress "Undo"
 End Sub

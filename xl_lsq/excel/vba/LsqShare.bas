@@ -69,6 +69,7 @@ Private Sub Freeze(ByVal source As Range, ByVal duplicate As Workbook)
     Dim i As Long
     Dim j As Long
     Set block = FormulaBlock(source)
+    If source.Address <> block.Cells(1, 1).Address Then Exit Sub
     values = block.Value2
     MakeGrid values
     For i = 1 To UBound(values, 1)

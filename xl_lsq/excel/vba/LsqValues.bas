@@ -7,6 +7,7 @@ Private Const MOST_CELLS_IN_WIZARD As Long = 50000
 
 Public Function CallFunction(ByVal functionName As String, ByRef arguments As Variant) As Variant
     Dim cellCount As Double
+    Dim packed As Variant
     On Error GoTo Failed
     If HasFailedToStart() Then GoTo Failed
     cellCount = TrimRanges(arguments)
@@ -20,7 +21,13 @@ Public Function CallFunction(ByVal functionName As String, ByRef arguments As Va
             Exit Function
         End If
     End If
-    CallFunction = WithErrorValues(CallPython("xl_lsq.excel.udfs", functionName, PackAll(arguments)))
+    packed = PackAll(arguments)
+    If TypeName(Application.Caller) = "Range" Then
+        MarkDateSystem packed, Application.Caller.Worksheet.Parent
+    Else
+        MarkDateSystem packed, ActiveWorkbook
+    End If
+    CallFunction = WithErrorValues(CallPython("xl_lsq.excel.udfs", functionName, packed))
     Exit Function
 Failed:
     CallFunction = CVErr(xlErrValue)
@@ -73,6 +80,11 @@ Public Function PackAll(ByRef arguments As Variant) As Variant
     Next i
     PackAll = packed
 End Function
+
+Public Sub MarkDateSystem(ByRef packed As Variant, ByVal book As Workbook)
+    If book Is Nothing Then Exit Sub
+    If book.Date1904 Then packed(0) = Array(IN_1904, packed(0))
+End Sub
 
 ' One value or a one-dimensional array, as a grid. A grid is left as it is.
 Public Sub MakeGrid(ByRef values As Variant)

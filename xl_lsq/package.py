@@ -10,10 +10,10 @@ def read_parts(path: Path) -> dict[str, bytes]:
         return {name: package.read(name) for name in package.namelist()}
 
 
-def zipped(parts: dict[str, bytes]) -> bytes:
+def zipped(parts: dict[str, bytes], method: int = zipfile.ZIP_DEFLATED) -> bytes:
     """With no dates in it, so that the same parts always give the same bytes."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as package:
         for name, part in parts.items():
-            package.writestr(zipfile.ZipInfo(name), part, zipfile.ZIP_DEFLATED)
+            package.writestr(zipfile.ZipInfo(name), part, method)
     return content.getvalue()

@@ -1,0 +1,1 @@
+"""The code that builds the templates. Run `python -m workbook_templates`."""

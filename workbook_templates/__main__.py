@@ -1,0 +1,17 @@
+from pathlib import Path
+
+from . import business, teaching
+
+BUILDERS = {
+    "worked-table": teaching.worked_table,
+    "line-explorer": teaching.line_explorer,
+    "revenue-forecast": business.revenue_forecast,
+    "stock-beta": business.stock_beta,
+    "price-channel": business.price_channel,
+    "cost-behaviour": business.cost_behaviour,
+    "curve-fitting": business.curve_fitting,
+}
+
+if __name__ == "__main__":
+    for name, build in BUILDERS.items():
+        Path(__file__).with_name(f"{name}.xlsx").write_bytes(build().workbook())

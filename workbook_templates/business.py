@@ -1,0 +1,229 @@
+"""The templates that use LSQ_ functions. They read whole columns, for data of any length."""
+
+from xl_lsq.cells.addresses import Area
+from xl_lsq.reports import styles
+from xl_lsq.reports.layout import Chart, Series
+
+from . import samples
+from .page import ANY_SIZE, SAMPLE_NOTE, Page, formatted
+
+_DATE, _MONEY, _PRICE, _PERCENT = "yyyy-mm-dd", "#,##0", "#,##0.00", "0.0%"
+_POINTS, _MOST_RETURNS = 250, 8000
+_END = _POINTS + 2
+
+
+def _page(name: str, instruction: str, left: str = "D", right: str = "I") -> Page:
+    page = Page(name, f"A1:{right}42")
+    page.row(f"{left}1:{right}1", [name], styles.TITLE)
+    page.put(f"{left}2", instruction, styles.NOTE)
+    page.put(f"{left}3", SAMPLE_NOTE, styles.NOTE)
+    return page
+
+
+def _section(page: Page, address: str, *headings: str) -> None:
+    page.row(address, headings, formatted(styles.HEADING, "General"))
+    page.put(address.partition(":")[0], headings[0], styles.TITLE)
+
+
+def _plotted(page: Page, x_format: str) -> tuple[Area, Area]:
+    """Columns L and M: a fixed number of the pasted rows, spread evenly, for a chart to plot."""
+    page.set_widths("J1", 3, 7, *[12] * 7)
+    page.put("K1", f"What the chart plots: {_POINTS} rows, spread evenly", styles.NOTE)
+    page.put("K2", "=MATCH(MAX(A:A),A:A,0)", styles.ASIDE)
+    wanted = f"2+ROUND((ROW()-3)*(COUNTA(A:A)-2)/{_POINTS - 1},0)"
+    is_whole = f"COUNT(INDEX(A:A,{wanted}),INDEX(B:B,{wanted}))=2"
+    page.fill(f"K3:K{_END}", f"=IF({is_whole},{wanted},K{{above}})")
+    page.fill(f"L3:L{_END}", "=INDEX(A:A,K{row})", formatted(styles.ASIDE, x_format))
+    page.fill(f"M3:M{_END}", "=INDEX(B:B,K{row})")
+    return Area.parse(f"L3:L{_END}"), Area.parse(f"M3:M{_END}")
+
+
+def _line(name: str, x: str | Area, y: str, colour: str = styles.ORANGE) -> Series:
+    return Series(
+        name, Area.parse(x) if isinstance(x, str) else x, Area.parse(y), colour, is_line=True
+    )
+
+
+def revenue_forecast() -> Page:
+    page = _page(
+        "Revenue forecast", "Paste dates and revenue under the headers in columns A and B."
+    )
+    page.set_widths("A1", 12, 13, 3, 34, *[13] * 5)
+    page.paste_area("A1", ("Month", "Revenue"), samples.monthly_revenue(), (_DATE, _MONEY))
+    page.input("E5", "Trend", "trend_model", "exp", choices=("linear", "exp"))
+    page.input("E6", "Periods in a year", "season", 12.0)
+    page.input("E7", "Confidence", "level", 0.95, "0%")
+    a_year_on = "LSQ_FORECAST(season+1,A:B,trend_model,season)"
+    growth = f"=INDEX({a_year_on},season+1,2)/INDEX({a_year_on},1,2)-1"
+    page.figure("E9", "Growth a year, allowing for seasons", growth, _PERCENT)
+    page.figure("E10", "The same by a plain trend", "=LSQ_CAGR(A:B)", _PERCENT)
+    page.figure("E11", "Revenue in the next 12 periods", "=SUM(F31:F42)", _MONEY)
+    _section(page, "D30:H30", "The next 12 periods", "Date", "Forecast", "Lower", "Upper")
+    money = formatted(styles.PLAIN, _MONEY)
+    page.array(
+        "N3:Q14",
+        "=LSQ_FORECAST(12,A:B,trend_model,season,level)",
+        "E31",
+        formatted(styles.PLAIN, _DATE),
+        *[money] * 3,
+    )
+    dates, _ = _plotted(page, _DATE)
+    series = [
+        _line("Revenue", dates, f"M3:M{_END}", styles.NAVY),
+        *(
+            _line(name, "E31:E42", y, styles.PALE_ORANGE)
+            for name, y in (("Lower", "G31:G42"), ("Upper", "H31:H42"))
+        ),
+        _line("Forecast", "E31:E42", "F31:F42"),
+    ]
+    title = "Revenue, and its forecast with bands"
+    page.charts = [
+        Chart(Area.parse("D13:I28"), title, "Date", "Revenue", series, "mmm yyyy", _MONEY)
+    ]
+    return page
+
+
+def stock_beta() -> Page:
+    instruction = "Paste the stock's dates and prices in A and B, and the market's in D and E."
+    page = _page("Stock beta", instruction, "G", "L")
+    page.set_widths("A1", 12, 11, 3, 12, 11, 3, 32, *[12] * 5, 3, 7, 12, 12)
+    stock, market = samples.stock_and_market()
+    page.paste_area("A1", ("Date", "Stock"), stock, (_DATE, _PRICE))
+    page.paste_area("D1", ("Date", "Market"), market, (_DATE, _PRICE))
+    page.input("H5", "Risk-free rate, a year", "risk_free", 0.04, "0.00%")
+    page.input("H6", "Returns", "return_period", "daily", choices=("daily", "weekly", "monthly"))
+    page.input("H7", "Returns in each rolling beta", "window", 60.0)
+    figures = {
+        "Beta": "0.00",
+        "Alpha, a period": "0.000%",
+        "Standard error of beta": "0.000",
+        "R²": "0.00",
+        "Returns used": "#,##0",
+    }
+    for index, (label, number_format) in enumerate(figures.items()):
+        formula = f"=INDEX(LSQ_BETA(A:B,D:E,risk_free,return_period),2,{index + 2})"
+        page.figure(f"H{9 + index}", label, formula, number_format)
+    page.figure("H14", "Latest rolling beta", f"=P{_END}", "0.00")
+
+    def returns(column: int) -> str:
+        return f"INDEX(LSQ_RETURNS(LSQ_ALIGN(A:B,D:E,return_period)),0,{column})"
+
+    page.put("N1", f"What the chart plots: {_POINTS} returns, spread evenly", styles.NOTE)
+    page.put("N2", "=MIN(window,H13)", styles.ASIDE)
+    page.fill(f"N3:N{_END}", f"=1+ROUND($N$2+($H$13-$N$2)*(ROW()-3)/{_POINTS - 1},0)")
+    dates, betas = (f"${letter}$1:${letter}${_MOST_RETURNS + 1}" for letter in "RS")
+    page.hidden_array(dates, "=" + returns(1))
+    page.hidden_array(betas, f"=INDEX(LSQ_ROLLING(N2,{returns(2)},{returns(3)}),0,2)")
+    page.fill(f"O3:O{_END}", f"=INDEX({dates},N{{row}})", formatted(styles.ASIDE, _DATE))
+    page.fill(f"P3:P{_END}", f"=INDEX({betas},N{{row}})", formatted(styles.ASIDE, "0.000"))
+    series = [_line("Rolling beta", f"O3:O{_END}", f"P3:P{_END}", styles.NAVY)]
+    page.charts = [
+        Chart(Area.parse("G16:L35"), "Rolling beta", "Date", "Beta", series, "mmm yyyy", "0.0")
+    ]
+    return page
+
+
+def price_channel() -> Page:
+    page = _page("Price channel", "Paste dates and prices under the headers in columns A and B.")
+    page.set_widths("A1", 12, 11, 3, 34, *[13] * 5)
+    page.paste_area("A1", ("Date", "Price"), samples.trending_price(), (_DATE, _PRICE))
+    page.input("E5", "Trend", "trend_model", "linear", choices=("linear", "exp"))
+    page.input("E6", "Width, in standard errors", "width", 2.0)
+    page.figure("E8", "Latest price", "=INDEX(B:B,K2)", _PRICE)
+    for index, label in enumerate(("Trend on that date", "Lower edge", "Upper edge"), start=1):
+        page.figure(
+            f"E{8 + index}", label, f"=INDEX(LSQ_CHANNEL(A:B,trend_model,width),K2,{index})", _PRICE
+        )
+    page.figure("E12", "Standard errors above the trend", "=width*(E8-E9)/(E11-E9)", "0.0")
+    page.figure("E13", "Growth a year", "=LSQ_CAGR(A:B)", _PERCENT)
+    dates, _ = _plotted(page, _DATE)
+    page.array(f"Q3:Q{_END}", f"=LSQ_PREDICT(L3:L{_END},A:B,trend_model)", "N3", styles.ASIDE)
+    page.fill(f"O3:O{_END}", "=N{row}-($E$11-$E$9)")
+    page.fill(f"P3:P{_END}", "=N{row}+($E$11-$E$9)")
+    series = [
+        _line("Price", dates, f"M3:M{_END}", styles.NAVY),
+        *(
+            _line(name, dates, f"{c}3:{c}{_END}", styles.PALE_ORANGE)
+            for name, c in (("Lower", "O"), ("Upper", "P"))
+        ),
+        _line("Trend", dates, f"N3:N{_END}"),
+    ]
+    page.charts = [
+        Chart(
+            Area.parse("D15:I36"),
+            "The price in its trend channel",
+            "Date",
+            "Price",
+            series,
+            "mmm yyyy",
+        )
+    ]
+    return page
+
+
+def cost_behaviour() -> Page:
+    page = _page(
+        "Cost behaviour", "Paste activity and total cost under the headers in columns A and B."
+    )
+    page.set_widths("A1", 11, 13, 3, 34, *[13] * 5)
+    page.paste_area("A1", ("Units", "Total cost"), samples.production_costs(), (_MONEY, _MONEY))
+    page.input("E5", "Planned activity", "planned", 700.0, _MONEY)
+    _section(page, "D7:F7", "Estimate", "Regression", "High-low")
+    for letter, function in (("E", "LSQ_FIT"), ("F", "LSQ_HIGH_LOW")):
+        rows = {
+            "Fixed cost": (f"=INDEX({function}(A:B),1,1)", _MONEY),
+            "Variable cost, a unit": (f"=INDEX({function}(A:B),1,2)", _PRICE),
+            "Cost at the planned activity": (f"={letter}8+{letter}9*planned", _MONEY),
+            "Typical miss (root mean square)": (
+                f'=SQRT(LSQ_LINE_SSE({letter}9,{letter}8,A:B)/LSQ_STAT("n",A:B))',
+                _MONEY,
+            ),
+        }
+        for row, (label, (formula, number_format)) in enumerate(rows.items(), start=8):
+            page.put(f"D{row}", label, styles.TEXT)
+            page.put(f"{letter}{row}", formula, formatted(styles.FIGURE, number_format))
+    page.figure("E12", "R²", "=LSQ_RSQ(A:B)", "0.000")
+    points = _plotted(page, "General")
+    for row, end in ((3, "0"), (4, "MAX(A:A)")):
+        page.row(
+            f"N{row}:P{row}", (f"={end}", f"=$E$8+$E$9*N{row}", f"=$F$8+$F$9*N{row}"), styles.ASIDE
+        )
+    series = [
+        Series("Data", *points, styles.NAVY, size=6),
+        _line("High-low", "N3:N4", "P3:P4", styles.SILVER),
+        _line("Regression", "N3:N4", "O3:O4"),
+    ]
+    title = "Regression in orange, and high-low in grey"
+    page.charts = [
+        Chart(Area.parse("D14:I34"), title, "Activity", "Total cost", series, _MONEY, _MONEY)
+    ]
+    return page
+
+
+def curve_fitting() -> Page:
+    page = _page("Curve fitting", "Paste x and y under the headers in columns A and B.")
+    page.set_widths("A1", 14, 11, 3, 26, 13, 13, 13, 19, 13)
+    page.paste_area("A1", ("Concentration", "Reading"), samples.standards(), ("General", "General"))
+    _section(page, "D5:G5", "Model", "SSE", "R²", "Left-out error")
+    for row in range(6, 11):
+        page.put(f"D{row}", f"=INDEX(LSQ_COMPARE(A:B),{row - 4},1)", styles.TEXT)
+        for column, (letter, number_format) in enumerate(
+            zip("EFG", ("0.00E+00", "0.0000", "0.00E+00"), strict=True), 3
+        ):
+            formula = f'=IFERROR(INDEX(LSQ_COMPARE(A:B),{row - 4},{column}),"n/a")'
+            page.put(f"{letter}{row}", formula, formatted(styles.PLAIN, number_format))
+    page.figure("E12", "The best at predicting", "=INDEX(D6:D10,MATCH(MIN(G6:G10),G6:G10,0))")
+    page.put("D13", "=LSQ_EQUATION(A:B,E12)", styles.NOTE)
+    _section(page, "D15:G15", "Calibration, by a straight line")
+    page.input("E16", "A new reading of y", "reading", 0.25)
+    page.input("E17", "Confidence", "level", 0.95, "0%")
+    for index, label in enumerate(("Its x", "Lower bound", "Upper bound"), start=1):
+        page.figure(
+            f"E{17 + index}", label, f"=INDEX(LSQ_INVERSE(reading,A:B,,level),1,{index})", ANY_SIZE
+        )
+    points = _plotted(page, "General")
+    page.fill("N3:N53", "=MIN(A:A)+(MAX(A:A)-MIN(A:A))*(ROW()-3)/50")
+    page.array("P3:P53", "=LSQ_PREDICT(N3:N53,A:B,E12)", "O3", styles.ASIDE)
+    series = [Series("Data", *points, styles.NAVY, size=6), _line("Fit", "N3:N53", "O3:O53")]
+    page.charts = [Chart(Area.parse("D22:I41"), "The model that predicts best", "x", "y", series)]
+    return page
