@@ -58,12 +58,12 @@ def _races(folder: Path) -> Iterator[list[str]]:
 
 def _press(pieces: list[Any]) -> None:
     actions.table_needs(pieces, "basic")
-    actions.worked_table(pieces, "basic", 4)
+    actions.table_beside(pieces, "basic", 4)
 
 
 def _alone(folder: Path) -> Iterator[list[str]]:
     for count in (10, 100_000):
-        pieces = [(1, 1, [["x", "y"], *_points(count).tolist()], ("General", "General"))]
+        pieces = [(1, 1, [["x", "y"], *_points(count).tolist()], ("General", "General"), None)]
         taken = medians(partial(_press, pieces))[0]
         yield [f"Worked Table button, Python's part, {count:,} rows", milliseconds(taken)]
     command = partial(_python, "-m", "xl_lsq")

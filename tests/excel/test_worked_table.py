@@ -193,7 +193,6 @@ def test_a_failure_while_painting_leaves_nothing_behind(excel, monkeypatch):
     [
         (lambda excel: excel.sheet.sheet.vba_get("Protect"), "protected"),
         (lambda excel: excel.range("A2:A3").vba_get("Merge"), "merged cells"),
-        (lambda excel: excel.range("A1:B6").vba_get("AutoFilter", [1, ">2"]), "filter"),
         (lambda excel: excel.put("B4", [["tbc"]]), '"tbc" in row 4'),
         (lambda excel: excel.put("B4", [["=1/0"]]), "#DIV/0! error in row 4"),
         (lambda excel: excel.put("C1", column("Age", 1, 2, 3, 4, 5)), 'C "Age". Select x'),
@@ -213,3 +212,35 @@ def test_a_selection_that_is_no_range(excel, monkeypatch):
     application = type(excel.app.application)
     monkeypatch.setattr(application._vba_members["selection"], "getter", lambda _: excel.book)
     assert excel.press("WorkedTable") == ["Select cells first: a chart or a shape is selected."]
+
+
+@pytest.mark.parametrize("is_table", [False, True])
+def test_filtered_rows_are_left_out_and_the_table_gets_a_sheet_of_its_own(excel, is_table):
+    rows = [*POINTS[:2], [99, 5], [6, "2.0"], [98, "tbc"], *POINTS[3:], [7, None]]
+    excel.put("A1", [HEADER, *rows])
+    excel.sheet.sheet.vba_set("Name", "Bob's <data>")
+    if is_table:
+        excel.sheet.sheet.vba_get("ListObjects").vba_get(
+            "Add", [1, excel.range("A1:B9")], {"XlListObjectHasHeaders": 1}
+        )
+        for row in ("4:4", "6:6"):
+            excel.range(row).vba_set("Hidden", True)
+    else:
+        excel.range("A1:B9").vba_get("AutoFilter", [1, "<50"])
+    before = excel.values("A1:Z50")
+    press(excel, "A2")
+    assert excel.values("A1:Z50") == before
+
+    def written():
+        return excel.app.sheet("Worked table").rows()
+
+    assert [row[3:5] for row in written()[1:6]] == POINTS
+    assert written()[2][9:11] == ["Slope", 0.34375]
+    assert "Left out 2 rows that a filter hides." in written()[10]
+    excel.put("B8", [[7]])
+    assert excel.book.sheet_named("Worked table").vba_get("Range", ["E6"]).vba_get("Value2") == 7
+
+    excel.sheet.sheet.vba_get("Activate")
+    assert excel.press("Report", "A2") == []
+    assert "on 5 rows of" in str(excel.app.sheet("Regression").rows())
+    assert "marker: row 9." in str(excel.app.sheet("Regression").rows())

@@ -106,6 +106,7 @@ def test_a_refusal_is_one_line(table, content, options, words):
 def test_options_choose_the_data_and_settle_doubts(table):
     three = "a,b,A\n1,2,30\n2,4,50\n3,9,70\n"
     assert slope_in(table(three, "--x", "B", "--y", "c", "--range", "A1:C3")[1]) == 10
+    assert slope_in(table("Plan,Fact\nt,v\n1,2\n2,5\n", "--x", "t", "--y", "fact")[1]) == 3
     assert slope_in(table("d,y\n01/02/2024,0\n01/03/2024,29\n", "--dates", "dmy")[1]) == 1
     assert slope_in(table("x;y\n1;1.200\n2;1.400\n", "--decimal", "comma")[1]) == 200
     assert slope_in(table("c,n,y\nnew,1,5\nused,9,1\nnew,4,5\n", "--x", "c", "--y", "y")[1]) == -4

@@ -14,6 +14,7 @@ from xl_lsq.core.models import MODEL_WORDS
 from xl_lsq.core.statistics import STATISTICS
 from xl_lsq.functions import FUNCTIONS
 from xl_lsq.functions.examples import example_values
+from xl_lsq.functions.explanation import explanation
 
 LINE = [[1, 3], [2, 5], [3, 7], [4, 9]]
 PLANE = column(1, 3, 4, 6), [[0, 0], [1, 0], [0, 1], [1, 1]]
@@ -162,7 +163,10 @@ def test_any_arguments_give_a_rectangle_of_legal_cells(function, data):
     for cell in (cell for row in grid(result) for cell in row):
         assert type(cell) in (float, str, bool, CellError)
         assert not isinstance(cell, float) or math.isfinite(cell)
-    if isinstance(result, CellError) and function.name in ("LSQ_SLOPE", "LSQ_FIT", "LSQ_RSQ"):
+        assert not isinstance(cell, CellError) or cell.reason
+    if isinstance(result, CellError):
+        assert result.reason in explanation(function.name, *given.values())[0]
+    if isinstance(result, CellError) and list(given) == ["data", "x", "model", "weights"]:
         assert str(result) in (text := findings(*given.values())) or result.reason in text
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from pyopenvba import ExcelFile
 from pyopenvba.apps.excel import Application, ExcelApplication, SheetView, Workbook, Worksheet
 from pyopenvba.apps.excel._model import Range, Workbooks
+from pyopenvba.apps.excel._tables import ListObject
 from pyopenvba.apps.excel._worksheet_functions import _given_array, _given_item, answer
 from pyopenvba.formula._calc import registry
 from pyopenvba.formula._calc.values import Omitted, Reference
@@ -204,6 +205,18 @@ class _Control(VBAObject):
         return self.identifier
 
 
+class _TableFilter(VBAObject):
+    """The interpreter cannot filter a table, so a test hides its rows."""
+
+    def __init__(self, table):
+        self.rows = table.vba_get("Range").vba_get("EntireRow")
+
+    def vba_get(self, name, args=(), named=None):
+        assert f"AutoFilter.{name}" in CHECKED_MEMBERS
+        count = int(self.rows.vba_get("Rows").vba_get("Count"))
+        return any(self.rows.vba_get("Rows", [i + 1]).vba_get("Hidden") for i in range(count))
+
+
 def _worksheet_function(name):
     def call(context, *values):
         excel = SimulatedExcel.current
@@ -286,6 +299,7 @@ _stand_in(Workbook, "ChangeLink", ("Name", "NewName", "Type"))
 _stand_in(Workbook, "BreakLink", ("Name", "Type"))
 _stand_in(Workbook, "SaveCopyAs", ("FileName",), _save_copy)
 _stand_in(Worksheet, "ChartObjects", (), lambda e, sheet: ChartObjects(SheetView(sheet), e.charts))
+_stand_in(ListObject, "AutoFilter", (), lambda _, table: _TableFilter(table))
 # The interpreter's Open has no UpdateLinks.
 Workbooks._vba_members["open"] = MemberSpec(
     "Open",

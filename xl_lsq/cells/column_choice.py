@@ -27,6 +27,7 @@ class Candidates(NamedTuple):
     labels: list[str]
     letters: list[str]
     numeric: list[int]
+    sublabels: list[str]  # the last row of a header that has several
 
     def choose(self, wishes: Wishes) -> tuple[list[int], int]:
         """No x at all means 1, 2, 3…"""
@@ -64,7 +65,7 @@ class Candidates(NamedTuple):
         wanted = " ".join(name.split()).casefold()
         found = (
             [j for j, text in enumerate(texts) if text.casefold() == wanted]
-            for texts in (self.labels, self.letters)
+            for texts in (self.labels, self.sublabels, self.letters)
         )
         return next(filter(None, found), [])
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..core.errors import NA, NUM, VALUE, LsqError, quoted
 from ..core.sample import WITHIN_THE_DATA, Numbering, Sample, refuse_too_many
 from .block import Block
+from .limits import MAX_FIGURES, refuse_past
 from .orientation import Variables, orient
 from .predictors import Predictor, categorical, variables_of
 from .text import Kind, describe_doubt
@@ -80,7 +81,7 @@ def observe(
     if start:
         labels = [b.label(start - 1, j) for b in variables[:2] if b for j in range(b.shape[1])]
     y_name, *x_names = _names(labels, width)
-    numbering = numbering._replace(first=numbering.first + start)
+    numbering = numbering.after(start)
 
     y = variables.y[start:]
     x = variables.x[start:] if variables.x else Block(np.arange(1.0, y.shape[0] + 1)[:, None])
@@ -100,6 +101,7 @@ def observe(
 
     names = tuple(name for predictor in predictors for name in predictor.variable_names)
     refuse_too_many(len(names))
+    refuse_past(MAX_FIGURES, len(names) * y.shape[0], "The table of terms", "figures")
     every_row = Sample(
         x=variables_of(predictors, x),
         y=y.numbers[:, 0],

@@ -7,6 +7,7 @@ import numpy as np
 from ..core.calendar import epoch
 from ..core.errors import VALUE, LsqError
 from .block import ROW_TYPES, Block, python_cell
+from .limits import MAX_ROWS, refuse_past
 
 _DAY = np.timedelta64(1, "D")
 
@@ -19,6 +20,7 @@ def as_block(value: Any) -> Block:
         return _of_array(_of_pandas(value) if hasattr(value, "isna") else np.asanyarray(value))
     if not isinstance(value, list | tuple | range):
         return Block.of_rows([[value]])
+    refuse_past(MAX_ROWS, len(value), "The data", "rows")
     if value and isinstance(value[0], ROW_TYPES):
         return Block.of_rows(value)  # type: ignore[arg-type]
     return Block.of_rows([list(value)]).transposed()
@@ -37,6 +39,7 @@ def _of_array(array: Any) -> Block:
         raise LsqError(VALUE, "An array must have one or two dimensions, and at least one value.")
     if array.ndim < 2:
         array = array.reshape(-1, 1)
+    refuse_past(MAX_ROWS, max(array.shape), "The data", "rows")
     if array.dtype.kind in "Mm":
         is_moment = array.dtype.kind == "M"
         # Nanoseconds cannot span the years since the epoch.

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.errors import NA, VALUE, LsqError
+from ..core.errors import DIV0, NA, VALUE, LsqError, counted
 from ..core.sample import Numbering
 from .addresses import Area, column_letters
 from .block import Block
 from .column_choice import Candidates, Wishes
 from .observations import Observations, observe, refuse_errors
 from .orientation import Variables
-from .table_finder import Table, find_table
+from .table_finder import find_table
 from .text import Kind
 
 
@@ -23,6 +23,8 @@ class Piece(NamedTuple):
     top: int
     left: int
     block: Block
+    formats: Sequence[str] = ()  # each column's number format
+    hidden: Sequence[int] = ()  # the rows that a filter hides, counted from 0
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,12 @@ class Strip:
 
     area: Area
     cells: Block  # always as a column
+    rows: Sequence[int] = ()  # on the sheet, if they are not all of the area's
 
     def address(self, index: int) -> str:
         if self.area.width == 1:
-            return f"{column_letters(self.area.left)}{self.area.top + index}"
+            row = self.rows[index] if self.rows else self.area.top + index
+            return f"{column_letters(self.area.left)}{row}"
         return f"{column_letters(self.area.left + index)}{self.area.top}"
 
 
@@ -50,48 +54,56 @@ class Selection:
     def x(self) -> Strip | None:
         return self.xs[0] if self.xs else None
 
+    @property
+    def strips(self) -> list[Strip]:
+        """Of a line: x if there is one, and y."""
+        return [*self.xs[:1], self.y]
+
 
 class _Lines(NamedTuple):
-    """Variables as the columns of a block, with the sheet position of each one's first cell."""
+    """Variables as the columns of a block, with each one's place on the sheet.
+
+    That is its column and its rows or, where the data runs across, its row and its columns.
+    """
 
     block: Block
-    corners: list[tuple[int, int]]
+    places: list[tuple[int, Sequence[int]]]
     runs_across: bool
 
     def key(self, column: int) -> str:
-        row, left = self.corners[column]
-        return str(row) if self.runs_across else column_letters(left)
+        return (str if self.runs_across else column_letters)(self.places[column][0])
 
     def strip(self, column: int, rows: range) -> Strip:
-        top, left = self.corners[column]
+        line, along = self.places[column]
+        along = along[rows.start : rows.stop]
+        cells = self.block[rows.start : rows.stop, column : column + 1]
         if self.runs_across:
-            area = Area(top, left + rows[0], top, left + rows[-1])
-        else:
-            area = Area(top + rows[0], left, top + rows[-1], left)
-        return Strip(area, self.block[rows.start : rows.stop, column : column + 1])
+            return Strip(Area(line, along[0], line, along[-1]), cells)
+        return Strip(Area(along[0], line, along[-1], line), cells, along)
 
 
 def select(pieces: Sequence[Piece], wishes: Wishes) -> Selection:
     """One piece is searched for its table. Of several, the last is y and the others are x."""
     lines = _lines_of_block(pieces[0]) if len(pieces) == 1 else _lines_of_pieces(pieces, wishes)
-    (top, left), width = lines.corners[-1], len(lines.corners)
-    numbering = Numbering(left, "column", "") if lines.runs_across else Numbering(top, "row", "")
+    along, width = lines.places[-1][1], len(lines.places)
+    numbering = Numbering(along, "column" if lines.runs_across else "row", "")
     x_columns, y_column = list(range(width - 1)), width - 1
     if len(pieces) == 1:
         overview = find_table(lines.block, numbering)
-        body, letters = (
-            lines.block[overview.rows.start : overview.rows.stop],
-            [*map(lines.key, range(width))],
-        )
+        rows = overview.rows
         candidates = Candidates(
-            body, _labels(lines.block, overview), letters, overview.value_columns
+            body=lines.block[rows.start : rows.stop],
+            labels=_labels(lines.block, overview.header),
+            letters=[*map(lines.key, range(width))],
+            numeric=overview.value_columns,
+            sublabels=_labels(lines.block, rows.start - 1 if rows.start else None),
         )
         x_columns, y_column = candidates.choose(wishes)
     table = find_table(lines.block, numbering, [*x_columns, y_column])
-    labels = _labels(lines.block, table)
+    labels = _labels(lines.block, table.header)
 
     xs, y = [lines.strip(j, table.rows) for j in x_columns], lines.strip(y_column, table.rows)
-    numbering = numbering._replace(first=numbering.first + table.rows.start)
+    numbering = numbering.after(table.rows.start)
     x_cells = Block.side_by_side([x.cells for x in xs]) if xs else None
     refuse_errors([x_cells, y.cells], numbering)
     names = [labels[j] for j in (y_column, *x_columns)]
@@ -101,35 +113,45 @@ def select(pieces: Sequence[Piece], wishes: Wishes) -> Selection:
         names,
         may_have_header=False,
     )
-    header_row = None if table.header is None or lines.runs_across else top + table.header
-    return Selection(xs, y, data, header_row, table.notes)
+    header_row = None if table.header is None or lines.runs_across else along[table.header]
+    hidden = len(pieces[-1].hidden)
+    filtered = [f"Left out {counted(hidden, 'row')} that a filter hides."] if hidden else []
+    return Selection(xs, y, data, header_row, [*filtered, *table.notes])
 
 
-def _labels(block: Block, table: Table) -> list[str]:
-    width = block.shape[1]
-    return ["" if table.header is None else block.label(table.header, j) for j in range(width)]
+def _labels(block: Block, row: int | None) -> list[str]:
+    return ["" if row is None else block.label(row, j) for j in range(block.shape[1])]
+
+
+def _lines(piece: Piece, *, runs_across: bool) -> _Lines:
+    block, (height, width) = piece.block, piece.block.shape
+    rows: Sequence[int] = range(piece.top, piece.top + height)
+    columns = range(piece.left, piece.left + width)
+    if piece.hidden:
+        if not len(shown := np.delete(np.arange(height), piece.hidden)):
+            raise LsqError(DIV0, "A filter hides every selected row.")
+        block, rows = block[shown], (shown + piece.top).tolist()
+    if runs_across:
+        return _Lines(block.transposed(), [(row, columns) for row in rows], runs_across)
+    return _Lines(block, [(column, rows) for column in columns], runs_across)
 
 
 def _lines_of_block(piece: Piece) -> _Lines:
-    top, left, block = piece
-    height, width = block.shape
+    downwards = _lines(piece, runs_across=False)
+    block = downwards.block
     has_value = ~np.isnan(block.numbers)
     rows, columns = (np.count_nonzero(has_value.any(axis=axis)) for axis in (1, 0))
     # Two records under a header also fill just two rows, but they have the header's words too.
     if rows <= 2 < columns and np.count_nonzero(block.kinds() == Kind.WORD, axis=1).max() < 3:
-        return _Lines(block.transposed(), [(top + i, left) for i in range(height)], True)
-    return _Lines(block, [(top, left + j) for j in range(width)], False)
+        return _lines(piece, runs_across=True)
+    return downwards
 
 
 def _lines_of_pieces(pieces: Sequence[Piece], wishes: Wishes) -> _Lines:
     runs_across = pieces[-1].block.shape[0] == 1
-    blocks = [piece.block.transposed() if runs_across else piece.block for piece in pieces]
-    corners = [
-        (top + j, left) if runs_across else (top, left + j)
-        for (top, left, _), block in zip(pieces, blocks, strict=True)
-        for j in range(block.shape[1])
-    ]
-    if blocks[-1].shape[1] > 1 or (len(corners) > 2 and not wishes.takes_many_x):
+    parts = [_lines(piece, runs_across=runs_across) for piece in pieces]
+    blocks, places = [part.block for part in parts], [p for part in parts for p in part.places]
+    if blocks[-1].shape[1] > 1 or (len(places) > 2 and not wishes.takes_many_x):
         raise LsqError(
             VALUE, f"The selection does not show which column is y. {wishes.how_to_choose}"
         )
@@ -137,4 +159,4 @@ def _lines_of_pieces(pieces: Sequence[Piece], wishes: Wishes) -> _Lines:
         raise LsqError(
             NA, f"The selections differ in length: {lengths[0]:,} cells and {lengths[-1]:,}."
         )
-    return _Lines(Block.side_by_side(blocks), corners, runs_across)
+    return _Lines(Block.side_by_side(blocks), places, runs_across)

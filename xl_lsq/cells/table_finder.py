@@ -16,7 +16,11 @@ from .block import Block
 from .text import Kind
 
 _VALUE_KINDS = (Kind.NUMBER, Kind.NUMBER_TEXT, Kind.DATE_TEXT, Kind.UNCLEAR, Kind.ERROR)
-_SUMMARY_LABEL = re.compile(r"(grand |sub-? ?)?(totals?|sum|average|mean)( \d{4})?:?", re.I)
+_SUMMARY_LABEL = re.compile(
+    r"(grand |sub-? ?)?(totals?|sum|average|avg|mean|median|st(d|andard)?\.? ?dev(iation)?)"
+    r"\.?( \d{4})?:?",
+    re.I,
+)
 _FEWEST_ROWS_TO_TOTAL = 4
 
 

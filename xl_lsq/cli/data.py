@@ -20,6 +20,7 @@ from ..files.sheet import Sheet
 from ..output import check_output, write_whole
 from ..reports.regression_report import RegressionReport
 from ..reports.worked_table import WorkedTable
+from . import progress
 from .printing import aligned, cell_text, report_lines, source_lines, worked_table_lines
 
 _SETTLERS = {"decimal mark": "--decimal point or comma", "month first": "--dates dmy or mdy"}
@@ -42,16 +43,18 @@ def _selected(options: Namespace, *, takes_many_x: bool) -> tuple[Sheet, Selecti
         check_output(options.output, ".xlsx", force=options.force, source=options.file)
     wishes = Wishes("Choose with --x and --y.", options.x or (), options.y, takes_many_x)
     try:
-        return select_in_file(
-            options.file, Choices(wishes, options.sheet, options.range, _habits(options))
-        )
+        with progress.stage(f"Reading {options.file.name}"):
+            return select_in_file(
+                options.file, Choices(wishes, options.sheet, options.range, _habits(options))
+            )
     except Refusal as refusal:
         raise _with_advice(str(refusal)) from None
 
 
 def _finish(options: Namespace, lines: list[str], workbook: Callable[[], bytes]) -> None:
     if options.output:
-        write_whole(options.output, workbook())
+        with progress.stage(f"Writing {options.output.name}"):
+            write_whole(options.output, workbook())
         lines = [*lines, "", f"Wrote {options.output}"]
     print("\n".join(lines))
 
@@ -59,20 +62,22 @@ def _finish(options: Namespace, lines: list[str], workbook: Callable[[], bytes])
 def table(options: Namespace) -> None:
     sheet, selection = _selected(options, takes_many_x=False)
     lines = worked_table_lines(WorkedTable(selection, options.form), abridged=sys.stdout.isatty())
-    workbook = partial(table_workbook, sheet, selection, options.form)
+    workbook = partial(table_workbook, sheet, selection, options.form, progress.writing)
     _finish(options, source_lines(selection, sheet.name) + lines, workbook)
 
 
 def report(options: Namespace) -> None:
     model = parse_model(options.model)
     sheet, selection = _selected(options, takes_many_x=True)
-    found = RegressionReport.of(selection, model, options.file.name)
+    with progress.stage("Fitting"):
+        found = RegressionReport.of(selection, model, options.file.name)
     workbook = partial(report_workbook, sheet, selection, found)
     _finish(options, source_lines(selection, sheet.name) + report_lines(found), workbook)
 
 
 def evaluate(options: Namespace) -> None:
-    result = evaluate_formula(options.file, options.formula, options.sheet, _habits(options))
+    with progress.stage("Calculating"):
+        result = evaluate_formula(options.file, options.formula, options.sheet, _habits(options))
     if options.json:
         print(json.dumps(result, default=lambda error: {"error": error.code}))
     else:

@@ -1,5 +1,6 @@
 """The observations that a model is fitted to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -22,12 +23,15 @@ def refuse_too_many(terms: int) -> None:
 class Numbering(NamedTuple):
     """How a message points at an observation."""
 
-    first: int = 1
+    numbers: Sequence[int] = range(1, 2**31)
     noun: str = "row"
     suffix: str = " of the data"
 
     def place(self, index: int) -> str:
-        return f"{self.noun} {self.first + index}{self.suffix}"
+        return f"{self.noun} {self.numbers[index]}{self.suffix}"
+
+    def after(self, count: int) -> "Numbering":
+        return self._replace(numbers=self.numbers[count:]) if count else self
 
 
 WITHIN_THE_DATA = Numbering()

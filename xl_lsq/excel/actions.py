@@ -2,25 +2,18 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..cells.addresses import LAST_ROW
 from ..cells.block import Block
-from ..cells.column_choice import Wishes
-from ..cells.selection import Piece, Selection, select
-from ..core.errors import Refusal, quoted
-from ..core.models import parse_model
+from ..cells.selection import Piece
+from ..core.errors import Refusal
 from ..functions.explanation import explanation
-from ..reports.regression_report import RegressionReport
-from ..reports.worked_table import WorkedTable
+from ..reports import buttons
 from ..templates import template_path
 from . import painting, sharing, wire
 from .safe_xlwings import xw
-
-# More live formulas and chart points than this would freeze Excel for too long.
-MOST_TABLE_ROWS = 100_000
 
 
 def _action(answer: Callable[..., Iterable[Any]]) -> Callable[..., list[list[Any]]]:
@@ -40,51 +33,33 @@ def _action(answer: Callable[..., Iterable[Any]]) -> Callable[..., list[list[Any
     return declared
 
 
-def _selection(pieces: Sequence[Any], *, takes_many_x: bool) -> Selection:
+def _pieces(areas: Sequence[Any]) -> list[Piece]:
+    """As LsqSelection.bas sends them."""
     blank = Block.of_rows([[None]])
-    blocks = [Piece(top, left, wire.from_vba(cells) or blank) for top, left, cells, _ in pieces]
-    advice = "Select x, then hold Ctrl and select the one column of y."
-    return select(blocks, Wishes(advice, takes_many_x=takes_many_x, last_is_y=takes_many_x))
-
-
-def _x_format(pieces: Sequence[Any], selection: Selection) -> str:
-    _, first_column, _, formats = pieces[0]
-    x_format: str = formats[selection.x.area.left - first_column] if selection.x else "General"
-    return "General" if "@" in x_format else x_format
-
-
-def _table(pieces: Sequence[Any], form: str) -> WorkedTable:
-    selection = _selection(pieces, takes_many_x=False)
-    if selection.data.every_row.n > MOST_TABLE_ROWS:
-        raise Refusal(
-            f"The button writes at most {MOST_TABLE_ROWS:,} rows. "
-            "For more, use the LSQ_ formulas or xl-lsq table."
-        )
-    return WorkedTable(selection, form)
+    return [
+        Piece(top, left, wire.from_vba(cells) or blank, formats, hidden or ())
+        for top, left, cells, formats, hidden in areas
+    ]
 
 
 @_action
-def table_needs(pieces: Sequence[Any], form: str) -> Iterator[Any]:
-    """Where x and y are, then the rows and columns that must be free."""
-    table = _table(pieces, form)
-    areas = [(table.selection.x or table.selection.y).area, table.selection.y.area]
-    yield from (area.address() for area in areas)
-    # A spare row above and below keeps an Excel table from growing to take this one in.
-    yield from (max(table.top - 1, 1), table.bottom + (table.bottom < LAST_ROW))
-    yield from (max(area.right for area in areas), table.width)
+def table_needs(areas: Sequence[Any], form: str) -> Iterable[Any]:
+    return buttons.table_needs(_pieces(areas), form)
 
 
 @_action
-def worked_table(pieces: Sequence[Any], form: str, left: int) -> Iterator[Any]:
-    table = _table(pieces, form)
-    return painting.steps(table.report(left, _x_format(pieces, table.selection)))
+def table_beside(areas: Sequence[Any], form: str, left: int) -> Iterable[Any]:
+    return painting.steps(buttons.table_beside(_pieces(areas), form, left))
 
 
 @_action
-def regression_report(pieces: Sequence[Any], model: str, sheet_name: str) -> Iterator[Any]:
-    selection = _selection(pieces, takes_many_x=True)
-    report = RegressionReport.of(selection, parse_model(model), f"the sheet {quoted(sheet_name)}")
-    return painting.steps(report.layout(_x_format(pieces, selection)))
+def table_apart(areas: Sequence[Any], form: str, sheet_name: str) -> Iterable[Any]:
+    return painting.steps(buttons.table_apart(_pieces(areas), form, sheet_name))
+
+
+@_action
+def regression_report(areas: Sequence[Any], model: str, sheet_name: str) -> Iterable[Any]:
+    return painting.steps(buttons.regression_report(_pieces(areas), model, sheet_name))
 
 
 @_action

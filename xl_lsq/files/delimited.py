@@ -9,13 +9,16 @@ from pathlib import Path
 import charset_normalizer
 import numpy as np
 
+from ..cells.addresses import LAST_ROW
 from ..cells.block import Block
+from ..cells.limits import MAX_CELLS, refuse_past
 from ..cells.number_text import POINT
 from ..cells.text import Habits, Kind
 from ..cells.values import ERROR_NUMBERS, Cell, CellError
 from ..core.errors import Refusal
 from .sheet import Sheet, padded
 
+MAX_BYTES = 2**28
 # The comma is last because it also turns up inside numbers.
 _DELIMITERS = "\t;|,"
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
@@ -25,7 +28,10 @@ _SPLIT_NUMBER = re.compile(r".*[0-9],[0-9]+(\.[0-9]+)?\W?")
 
 
 def read_delimited(path: Path, habits: Habits) -> Sheet:
-    text = charset_normalizer.from_path(path, threshold=1, cp_isolation=_ENCODINGS).best()
+    refuse_past(MAX_BYTES, path.stat().st_size, path.name, "bytes")
+    content = path.read_bytes()
+    refuse_past(LAST_ROW, max(map(content.count, (b"\n", b"\r"))), path.name, "lines")
+    text = charset_normalizer.from_bytes(content, threshold=1, cp_isolation=_ENCODINGS).best()
     if text is None or "\0" in str(text):
         raise Refusal(f"{path.name} is neither a workbook nor text in a known encoding.")
     delimiter, rows = _split(str(text), path.name)
@@ -34,6 +40,7 @@ def read_delimited(path: Path, habits: Habits) -> Sheet:
         habits = habits._replace(decimal_mark=habits.decimal_mark or POINT)
     # Semicolons come from countries where 1.234 is over a thousand, but not only from there.
     habits = habits._replace(trusts_a_point=delimiter != ";")
+    refuse_past(MAX_CELLS, len(rows) * max(map(len, rows), default=0), path.name, "cells")
     block = Block.of_rows(padded(rows), lambda field: _SPECIAL_FIELDS.get(field, field), habits)
     kinds = block.kinds()
     if block.marks:
@@ -47,6 +54,7 @@ def _split(text: str, name: str) -> tuple[str, list[list[str]]]:
         delimiter, text = declared[1], text[declared.end() :]
     else:
         delimiter = _delimiter(text[:20_000])
+    refuse_past(MAX_CELLS, text.count(delimiter), name, "fields")
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     try:
         rows = list(reader)

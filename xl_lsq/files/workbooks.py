@@ -12,10 +12,11 @@ import numpy as np
 import python_calamine as calamine
 
 from ..cells.block import Block, python_cell
+from ..cells.limits import MAX_CELLS, refuse_past
 from ..cells.text import Habits
 from ..cells.values import Cell, CellError
 from ..core.calendar import date_system
-from ..core.errors import Refusal
+from ..core.errors import Refusal, quoted
 from .engine import Engine
 from .sheet import Sheet, padded
 
@@ -54,6 +55,8 @@ class Workbook:
 
     def sheet(self, name: str) -> Sheet:
         source = self._reader.get_sheet_by_name(name, load_merged_cells=False)
+        bottom, right = source.end or (0, 0)
+        refuse_past(MAX_CELLS, (bottom + 1) * (right + 1), f"The sheet {quoted(name)}", "cells")
         rows = padded(source.to_python(False, preserve_errors=True, empty_as_none=True))
         dates = [
             (i, j)

@@ -9,8 +9,9 @@ import xlsxwriter
 
 from ..cells.addresses import Area
 from ..cells.values import Cell, CellError
-from ..reports.layout import Chart, Entry, Formula, Report, Style
+from ..reports.layout import Chart, Column, Entry, Formula, Report, Style
 from ..reports.styles import GRIDLINE, ZERO_WIDTH_SPACE
+from .xlsx_rows import Tracker, plain_rows, with_rows
 
 _DEFAULT_WIDTH, _ROW_PIXELS = 8.43, 20
 _MOST_ROWS_ON_A_PAGE = 100
@@ -29,14 +30,15 @@ def paint(
     *,
     is_1904: bool = False,
     finish: Callable[["Painter"], None] | None = None,
+    track: Tracker = iter,
 ) -> bytes:
-    file = io.BytesIO()
+    file, stretches = io.BytesIO(), plain_rows(report)
     with xlsxwriter.Workbook(file, {"in_memory": True, "date_1904": is_1904}) as workbook:
         painter = Painter(workbook, sheet_name)
-        painter.paint(report)
+        painter.paint(report, stretches)
         if finish:
             finish(painter)
-    return file.getvalue()
+    return with_rows(file.getvalue(), report, stretches, track) if stretches else file.getvalue()
 
 
 class Painter:
@@ -45,27 +47,16 @@ class Painter:
         self.sheet = workbook.add_worksheet(sheet_name)
         self.format = functools.cache(self._new_format)
 
-    def paint(self, report: Report) -> None:
+    def paint(self, report: Report, skipped: list[range]) -> None:
         sheet = self.sheet
         for number, width in report.widths.items():
             sheet.set_column(number - 1, number - 1, width)
         self.entries(report.entries)
         for column in report.columns:
-            top, left, cell_format = (
-                column.area.top - 1,
-                column.area.left - 1,
-                self.format(column.style),
-            )
-            if column.formula is None:
-                self.entries(
-                    Entry(top + i, left + 1, v, column.style)
-                    for i, v in enumerate(column.values, 1)
-                )
-                continue
-            for index, value in enumerate(column.values):
-                sheet.write_formula(
-                    top + index, left, column.formula(index), cell_format, _saved(value)
-                )
+            area = column.area
+            edges = [area.top, *(e for rows in skipped for e in (rows.start, rows.stop))]
+            for rows in map(range, edges[::2], [*edges[1::2], area.bottom + 1]):
+                self.entries(_entry(column, row) for row in rows)
         for chart in report.charts:
             self._chart(chart, report.widths)
         sheet.hide_gridlines(2)
@@ -139,6 +130,13 @@ class Painter:
         pixels = sum(int(width * 7 + 5) for width in characters)
         drawn.set_size({"width": pixels - 2, "height": area.height * _ROW_PIXELS - 2})
         self.sheet.insert_chart(area.top - 1, area.left - 1, drawn, {"description": chart.title})
+
+
+def _entry(column: Column, row: int) -> Entry:
+    index = row - column.area.top
+    value = column.values[index]
+    content = Formula(column.formula(index), value) if column.formula else value
+    return Entry(row, column.area.left, content, column.style)
 
 
 def _saved(value: Cell) -> Any:

@@ -40,27 +40,27 @@ class SourceFormulas:
     selection: Selection
 
     @cached_property
-    def _strips(self) -> list[Strip]:
-        return [strip for strip in (self.selection.x, self.selection.y) if strip]
-
-    @cached_property
     def _gap_markers(self) -> str:
         found = {
-            text.lower() for strip in self._strips for text in _texts(strip, Kind.GAP).values()
+            text.lower()
+            for strip in self.selection.strips
+            for text in _texts(strip, Kind.GAP).values()
         }
         markers = dict.fromkeys([*GAP_MARKERS, *sorted(found)])
         return "{" + ",".join(map(text_literal, markers)) + "}"
 
     @cached_property
     def _stored_as_text(self) -> list[dict[int, str]]:
-        return [_texts(strip, Kind.NUMBER_TEXT, Kind.DATE_TEXT) for strip in self._strips]
+        return [_texts(strip, Kind.NUMBER_TEXT, Kind.DATE_TEXT) for strip in self.selection.strips]
 
     @property
     def fills_down(self) -> bool:
         return self.selection.y.area.width == 1 and not any(self._stored_as_text)
 
     def is_gap(self, index: int) -> str:
-        tests = (f"TRIM({strip.address(index)})={self._gap_markers}" for strip in self._strips)
+        tests = (
+            f"TRIM({strip.address(index)})={self._gap_markers}" for strip in self.selection.strips
+        )
         return f"OR({','.join(tests)})"
 
     def x(self, index: int) -> str:
@@ -78,7 +78,7 @@ class SourceFormulas:
         return self._number(-1, index)
 
     def _number(self, which: int, index: int) -> str:
-        strip = self._strips[which]
+        strip = self.selection.strips[which]
         cell, text = strip.address(index), self._stored_as_text[which].get(index)
         if text is None:
             return f"{cell}+0"

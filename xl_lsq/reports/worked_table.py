@@ -97,7 +97,7 @@ class WorkedTable:
         columns = self._columns(left, summary)
         entries = [*self._frame(columns), *summary.entries(self.title, self.selection.notes)]
         widths = [*self._widths(), 2.0, *summary.widths()]
-        points = [strip.area for strip in (self.selection.x, self.selection.y) if strip]
+        points = [strip.area for strip in self.selection.strips]
         if self.needs_chart_data:
             chart_data = self._chart_data(left, summary, x_format)
             points = [column.area for column in chart_data]

@@ -15,13 +15,32 @@ Public Sub Paint(ByVal sheet As Worksheet, ByRef answer As Variant)
     PaintOrUndo sheet, answer
 End Sub
 
-Public Sub PaintNewSheet(ByVal neighbour As Worksheet, ByVal sheetName As String, ByRef answer As Variant)
+Public Sub PaintNewSheet(ByVal neighbour As Worksheet, ByVal title As String, ByRef answer As Variant)
+    Dim sheetName As String
+    If neighbour.Parent.ProtectStructure Then Refuse "This workbook's structure is protected: unprotect it on the Review tab first."
+    sheetName = FreeSheetName(neighbour.Parent, title)
     Set newSheet = neighbour.Parent.Worksheets.Add(After:=neighbour)
     Set newCharts = New Collection
     newSheet.Name = sheetName
     ActiveWindow.DisplayGridlines = False
     PaintOrUndo newSheet, answer
 End Sub
+
+Private Function FreeSheetName(ByVal book As Workbook, ByVal title As String) As String
+    Dim sheet As Object
+    Dim taken As String
+    Dim number As Long
+    ' No sheet's name can hold a slash.
+    For Each sheet In book.Sheets
+        taken = taken & "/" & sheet.Name & "/"
+    Next sheet
+    FreeSheetName = title
+    number = 1
+    Do While InStr(1, taken, "/" & FreeSheetName & "/", vbTextCompare) > 0
+        number = number + 1
+        FreeSheetName = title & " " & number
+    Loop
+End Function
 
 Private Sub PaintOrUndo(ByVal sheet As Worksheet, ByRef answer As Variant)
     Dim failure As String

@@ -2,7 +2,7 @@
 Option Explicit
 Option Private Module
 
-' For each area: its row, its column, its cells, and each column's number format.
+' For each area: its row, its column, its cells, each column's number format, and its filtered rows.
 Public Function SelectedPieces() As Variant
     Dim areas() As Variant
     Dim pieces() As Variant
@@ -17,7 +17,7 @@ Public Function SelectedPieces() As Variant
     If TrimRanges(areas) > MOST_CELLS Then Refuse "The selection is too large: select just the x and y columns."
     packed = PackAll(areas)
     For i = 0 To UBound(areas)
-        pieces(i) = Array(areas(i).Row, areas(i).Column, packed(i), MiddleFormats(areas(i)))
+        pieces(i) = Array(areas(i).Row, areas(i).Column, packed(i), MiddleFormats(areas(i)), FilteredRows(areas(i)))
     Next i
     SelectedPieces = pieces
 End Function
@@ -40,4 +40,33 @@ Private Function MiddleFormats(ByVal area As Range) As Variant
         formats(j) = area.Cells(area.Rows.Count \ 2 + 1, j + 1).NumberFormat
     Next j
     MiddleFormats = formats
+End Function
+
+' The sheet's own FilterMode does not speak for a table that the active cell is outside.
+Public Function IsFiltered(ByVal sheet As Worksheet) As Boolean
+    Dim table As ListObject
+    IsFiltered = sheet.FilterMode
+    For Each table In sheet.ListObjects
+        If table.ShowAutoFilter Then IsFiltered = IsFiltered Or table.AutoFilter.FilterMode
+    Next table
+End Function
+
+' Counted from 0, or Empty if there are none.
+Private Function FilteredRows(ByVal area As Range) As Variant
+    Dim offsets() As Long
+    Dim wholeRows As Range
+    Dim found As Long
+    Dim i As Long
+    If Not IsFiltered(area.Worksheet) Then Exit Function
+    Set wholeRows = area.EntireRow
+    ReDim offsets(0 To area.Rows.Count - 1)
+    For i = 0 To UBound(offsets)
+        If wholeRows.Rows(i + 1).Hidden Then
+            offsets(found) = i
+            found = found + 1
+        End If
+    Next i
+    If found = 0 Then Exit Function
+    ReDim Preserve offsets(0 To found - 1)
+    FilteredRows = offsets
 End Function

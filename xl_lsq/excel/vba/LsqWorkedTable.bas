@@ -9,15 +9,18 @@ Public Sub WriteWorkedTable(ByVal tableForm As String)
     Dim firstColumn As Long
     RequireCells
     Set sheet = Selection.Worksheet
+    If IsFiltered(sheet) Then
+        PaintNewSheet sheet, "Worked table", Ask("table_apart", Array(SelectedPieces(), tableForm, sheet.Name))
+        Exit Sub
+    End If
     If sheet.ProtectContents Or sheet.ProtectDrawingObjects Then Refuse "This sheet is protected: unprotect it on the Review tab first."
-    If sheet.FilterMode Then Refuse "Clear the filter first, so that no part of the table is hidden."
     pieces = SelectedPieces()
     needs = Ask("table_needs", Array(pieces, tableForm))
     If HasMergedCells(sheet.Range(needs(1))) Or HasMergedCells(sheet.Range(needs(2))) Then
         Refuse "The data has merged cells: unmerge them, so that each row has its own x and y."
     End If
     firstColumn = FirstFreeColumn(sheet, needs(3), needs(4), needs(5), needs(6))
-    Paint sheet, Ask("worked_table", Array(pieces, tableForm, firstColumn))
+    Paint sheet, Ask("table_beside", Array(pieces, tableForm, firstColumn))
 End Sub
 
 ' The first run of free columns that leaves a free one on each side, so that blocks stay apart.

@@ -1,0 +1,55 @@
+"""A worked table on a sheet of its own, with the x and y columns from A1."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from ..cells.addresses import Area
+from ..cells.selection import Selection, Strip
+from . import styles
+from .layout import Column, Entry, Report
+from .styles import digits_for
+from .worked_table import WorkedTable
+
+
+def standalone_table(
+    selection: Selection, form: str, formats: Sequence[str], linked_to: str | None = None
+) -> Report:
+    """`formats` are those of the selection's strips. They hold values, or links to that sheet."""
+    data = selection.data
+    names = (data.predictors[0].name, data.sample.y_name)[-len(formats) :]
+    columns, headings, widths = [], [], {}
+    for left, (name, strip, number_format) in enumerate(
+        zip(names, selection.strips, formats, strict=False), start=1
+    ):
+        cells, digits = strip.cells.transposed().rows()[0], digits_for(strip.cells.numbers, 15)
+        style, longest = replace(styles.INPUT, number_format=number_format), len(number_format)
+        if number_format == "General":
+            style = digits.applied_to(style) if (digits.decimals or 0) <= 6 else style
+            longest = digits.width(strip.cells.numbers)
+        links = None if linked_to is None else _links(linked_to, strip)
+        area = Area(2, left, len(cells) + 1, left)
+        columns.append(Column(area, links, cells, style, fills_down=False))
+        headings.append(Entry(1, left, name, styles.HEADING))
+        widths[left] = max(min(len(name), 40), min(longest, 19), 9) + 2.0
+
+    moved = [Strip(c.area, s.cells) for c, s in zip(columns, selection.strips, strict=False)]
+    xs = [*moved[:-1], *selection.xs[1:]]  # with any x too many, for the table to refuse
+    notes = selection.notes if linked_to else []
+    table = WorkedTable(Selection(xs, moved[-1], data, header_row=1, notes=notes), form)
+    report = table.report(len(moved) + 2, formats[0] if selection.x else "General")
+    return report._replace(
+        area=report.area._replace(left=1),
+        entries=headings + report.entries,
+        columns=columns + report.columns,
+        widths=widths | {len(moved) + 1: 2.0} | report.widths,
+    )
+
+
+def _links(sheet_name: str, strip: Strip) -> Callable[[int], str]:
+    sheet = "'" + sheet_name.replace("'", "''") + "'"
+
+    def link(index: int) -> str:
+        cell = f"{sheet}!{strip.address(index)}"
+        return f'=IF(ISBLANK({cell}),"",{cell})'
+
+    return link
