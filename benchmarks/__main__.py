@@ -3,7 +3,17 @@ import platform
 import sys
 from importlib import import_module, metadata
 
-NAMES = ("accuracy", "curves", "alarms", "fits", "outputs", "rolling", "interfaces", "bridge")
+NAMES = (
+    "accuracy",
+    "curves",
+    "alarms",
+    "fits",
+    "outputs",
+    "rolling",
+    "interfaces",
+    "bridge",
+    "calc",
+)
 
 versions = ", ".join(f"{name} {metadata.version(name)}" for name in ("numpy", "scipy", "pandas"))
 print(

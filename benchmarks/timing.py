@@ -26,7 +26,14 @@ def race_row(work: str, peer: str, times: list[float], target: float | None) -> 
     theirs, ours = times
     ratio = theirs / ours
     verdict = "" if target is None else f"{target:g}×" + ("" if ratio >= target else ", missed")
-    return [work, peer, milliseconds(theirs), milliseconds(ours), f"{ratio:.1f}×", verdict]
+    return [
+        work,
+        peer,
+        milliseconds(theirs),
+        milliseconds(ours),
+        f"{ratio:.{1 + (ratio < 0.1)}f}×",
+        verdict,
+    ]
 
 
 def milliseconds(time_taken: float) -> str:

@@ -1,4 +1,4 @@
-"""The templates that use LSQ_ functions. They read whole columns, for data of any length."""
+"""The templates that use LSQ_ functions. Their ranges grow with the data."""
 
 from xl_lsq.cells.addresses import Area
 from xl_lsq.reports import styles
@@ -49,20 +49,21 @@ def revenue_forecast() -> Page:
         "Revenue forecast", "Paste dates and revenue under the headers in columns A and B."
     )
     page.set_widths("A1", 12, 13, 3, 34, *[13] * 5)
+    data = page.pasted("A", "B", "M2")
     page.paste_area("A1", ("Month", "Revenue"), samples.monthly_revenue(), (_DATE, _MONEY))
     page.input("E5", "Trend", "trend_model", "exp", choices=("linear", "exp"))
     page.input("E6", "Periods in a year", "season", 12.0)
     page.input("E7", "Confidence", "level", 0.95, "0%")
-    a_year_on = "LSQ_FORECAST(season+1,A:B,trend_model,season)"
+    a_year_on = f"LSQ_FORECAST(season+1,{data},trend_model,season)"
     growth = f"=INDEX({a_year_on},season+1,2)/INDEX({a_year_on},1,2)-1"
     page.figure("E9", "Growth a year, allowing for seasons", growth, _PERCENT)
-    page.figure("E10", "The same by a plain trend", "=LSQ_CAGR(A:B)", _PERCENT)
+    page.figure("E10", "The same by a plain trend", f"=LSQ_CAGR({data})", _PERCENT)
     page.figure("E11", "Revenue in the next 12 periods", "=SUM(F31:F42)", _MONEY)
     _section(page, "D30:H30", "The next 12 periods", "Date", "Forecast", "Lower", "Upper")
     money = formatted(styles.PLAIN, _MONEY)
     page.array(
         "N3:Q14",
-        "=LSQ_FORECAST(12,A:B,trend_model,season,level)",
+        f"=LSQ_FORECAST(12,{data},trend_model,season,level)",
         "E31",
         formatted(styles.PLAIN, _DATE),
         *[money] * 3,
@@ -87,9 +88,10 @@ def stock_beta() -> Page:
     instruction = "Paste the stock's dates and prices in A and B, and the market's in D and E."
     page = _page("Stock beta", instruction, "G", "L")
     page.set_widths("A1", 12, 11, 3, 12, 11, 3, 32, *[12] * 5, 3, 7, 12, 12)
-    stock, market = samples.stock_and_market()
+    stock, index = samples.stock_and_market()
     page.paste_area("A1", ("Date", "Stock"), stock, (_DATE, _PRICE))
-    page.paste_area("D1", ("Date", "Market"), market, (_DATE, _PRICE))
+    page.paste_area("D1", ("Date", "Market"), index, (_DATE, _PRICE))
+    own, market = page.pasted("A", "B", "P2"), page.pasted("D", "E", "U2")
     page.input("H5", "Risk-free rate, a year", "risk_free", 0.04, "0.00%")
     page.input("H6", "Returns", "return_period", "daily", choices=("daily", "weekly", "monthly"))
     page.input("H7", "Returns in each rolling beta", "window", 60.0)
@@ -100,13 +102,13 @@ def stock_beta() -> Page:
         "R²": "0.00",
         "Returns used": "#,##0",
     }
-    for index, (label, number_format) in enumerate(figures.items()):
-        formula = f"=INDEX(LSQ_BETA(A:B,D:E,risk_free,return_period),2,{index + 2})"
-        page.figure(f"H{9 + index}", label, formula, number_format)
+    for i, (label, number_format) in enumerate(figures.items()):
+        formula = f"=INDEX(LSQ_BETA({own},{market},risk_free,return_period),2,{i + 2})"
+        page.figure(f"H{9 + i}", label, formula, number_format)
     page.figure("H14", "Latest rolling beta", f"=P{_END}", "0.00")
 
     def returns(column: int) -> str:
-        return f"INDEX(LSQ_RETURNS(LSQ_ALIGN(A:B,D:E,return_period)),0,{column})"
+        return f"INDEX(LSQ_RETURNS(LSQ_ALIGN({own},{market},return_period)),0,{column})"
 
     page.put("N1", f"What the chart plots: {_POINTS} returns, spread evenly", styles.NOTE)
     page.put("N2", "=MIN(window,H13)", styles.ASIDE)
@@ -126,18 +128,22 @@ def stock_beta() -> Page:
 def price_channel() -> Page:
     page = _page("Price channel", "Paste dates and prices under the headers in columns A and B.")
     page.set_widths("A1", 12, 11, 3, 34, *[13] * 5)
+    data = page.pasted("A", "B", "M2")
     page.paste_area("A1", ("Date", "Price"), samples.trending_price(), (_DATE, _PRICE))
     page.input("E5", "Trend", "trend_model", "linear", choices=("linear", "exp"))
     page.input("E6", "Width, in standard errors", "width", 2.0)
     page.figure("E8", "Latest price", "=INDEX(B:B,K2)", _PRICE)
     for index, label in enumerate(("Trend on that date", "Lower edge", "Upper edge"), start=1):
         page.figure(
-            f"E{8 + index}", label, f"=INDEX(LSQ_CHANNEL(A:B,trend_model,width),K2,{index})", _PRICE
+            f"E{8 + index}",
+            label,
+            f"=INDEX(LSQ_CHANNEL({data},trend_model,width),K2,{index})",
+            _PRICE,
         )
     page.figure("E12", "Standard errors above the trend", "=width*(E8-E9)/(E11-E9)", "0.0")
-    page.figure("E13", "Growth a year", "=LSQ_CAGR(A:B)", _PERCENT)
+    page.figure("E13", "Growth a year", f"=LSQ_CAGR({data})", _PERCENT)
     dates, _ = _plotted(page, _DATE)
-    page.array(f"Q3:Q{_END}", f"=LSQ_PREDICT(L3:L{_END},A:B,trend_model)", "N3", styles.ASIDE)
+    page.array(f"Q3:Q{_END}", f"=LSQ_PREDICT(L3:L{_END},{data},trend_model)", "N3", styles.ASIDE)
     page.fill(f"O3:O{_END}", "=N{row}-($E$11-$E$9)")
     page.fill(f"P3:P{_END}", "=N{row}+($E$11-$E$9)")
     series = [
@@ -166,23 +172,24 @@ def cost_behaviour() -> Page:
         "Cost behaviour", "Paste activity and total cost under the headers in columns A and B."
     )
     page.set_widths("A1", 11, 13, 3, 34, *[13] * 5)
+    data = page.pasted("A", "B", "M2")
     page.paste_area("A1", ("Units", "Total cost"), samples.production_costs(), (_MONEY, _MONEY))
     page.input("E5", "Planned activity", "planned", 700.0, _MONEY)
     _section(page, "D7:F7", "Estimate", "Regression", "High-low")
     for letter, function in (("E", "LSQ_FIT"), ("F", "LSQ_HIGH_LOW")):
         rows = {
-            "Fixed cost": (f"=INDEX({function}(A:B),1,1)", _MONEY),
-            "Variable cost, a unit": (f"=INDEX({function}(A:B),1,2)", _PRICE),
+            "Fixed cost": (f"=INDEX({function}({data}),1,1)", _MONEY),
+            "Variable cost, a unit": (f"=INDEX({function}({data}),1,2)", _PRICE),
             "Cost at the planned activity": (f"={letter}8+{letter}9*planned", _MONEY),
             "Typical miss (root mean square)": (
-                f'=SQRT(LSQ_LINE_SSE({letter}9,{letter}8,A:B)/LSQ_STAT("n",A:B))',
+                f'=SQRT(LSQ_LINE_SSE({letter}9,{letter}8,{data})/LSQ_STAT("n",{data}))',
                 _MONEY,
             ),
         }
         for row, (label, (formula, number_format)) in enumerate(rows.items(), start=8):
             page.put(f"D{row}", label, styles.TEXT)
             page.put(f"{letter}{row}", formula, formatted(styles.FIGURE, number_format))
-    page.figure("E12", "R²", "=LSQ_RSQ(A:B)", "0.000")
+    page.figure("E12", "R²", f"=LSQ_RSQ({data})", "0.000")
     points = _plotted(page, "General")
     for row, end in ((3, "0"), (4, "MAX(A:A)")):
         page.row(
@@ -203,27 +210,31 @@ def cost_behaviour() -> Page:
 def curve_fitting() -> Page:
     page = _page("Curve fitting", "Paste x and y under the headers in columns A and B.")
     page.set_widths("A1", 14, 11, 3, 26, 13, 13, 13, 19, 13)
+    data = page.pasted("A", "B", "M2")
     page.paste_area("A1", ("Concentration", "Reading"), samples.standards(), ("General", "General"))
     _section(page, "D5:G5", "Model", "SSE", "R²", "Left-out error")
     for row in range(6, 11):
-        page.put(f"D{row}", f"=INDEX(LSQ_COMPARE(A:B),{row - 4},1)", styles.TEXT)
+        page.put(f"D{row}", f"=INDEX(LSQ_COMPARE({data}),{row - 4},1)", styles.TEXT)
         for column, (letter, number_format) in enumerate(
             zip("EFG", ("0.00E+00", "0.0000", "0.00E+00"), strict=True), 3
         ):
-            formula = f'=IFERROR(INDEX(LSQ_COMPARE(A:B),{row - 4},{column}),"n/a")'
+            formula = f'=IFERROR(INDEX(LSQ_COMPARE({data}),{row - 4},{column}),"n/a")'
             page.put(f"{letter}{row}", formula, formatted(styles.PLAIN, number_format))
     page.figure("E12", "The best at predicting", "=INDEX(D6:D10,MATCH(MIN(G6:G10),G6:G10,0))")
-    page.put("D13", "=LSQ_EQUATION(A:B,E12)", styles.NOTE)
+    page.put("D13", f"=LSQ_EQUATION({data},E12)", styles.NOTE)
     _section(page, "D15:G15", "Calibration, by a straight line")
     page.input("E16", "A new reading of y", "reading", 0.25)
     page.input("E17", "Confidence", "level", 0.95, "0%")
     for index, label in enumerate(("Its x", "Lower bound", "Upper bound"), start=1):
         page.figure(
-            f"E{17 + index}", label, f"=INDEX(LSQ_INVERSE(reading,A:B,,level),1,{index})", ANY_SIZE
+            f"E{17 + index}",
+            label,
+            f"=INDEX(LSQ_INVERSE(reading,{data},,level),1,{index})",
+            ANY_SIZE,
         )
     points = _plotted(page, "General")
     page.fill("N3:N53", "=MIN(A:A)+(MAX(A:A)-MIN(A:A))*(ROW()-3)/50")
-    page.array("P3:P53", "=LSQ_PREDICT(N3:N53,A:B,E12)", "O3", styles.ASIDE)
+    page.array("P3:P53", f"=LSQ_PREDICT(N3:N53,{data},E12)", "O3", styles.ASIDE)
     series = [Series("Data", *points, styles.NAVY, size=6), _line("Fit", "N3:N53", "O3:O53")]
     page.charts = [Chart(Area.parse("D22:I41"), "The model that predicts best", "x", "y", series)]
     return page

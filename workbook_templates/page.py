@@ -94,9 +94,9 @@ class Page:
         self._label(address, label)
         self.put(address, formula, formatted(styles.FIGURE, number_format))
 
-    def _label(self, address: str, label: str) -> None:
+    def _label(self, address: str, label: str, style: Style = styles.TEXT) -> None:
         top, left, _, _ = Area.parse(address)
-        self.entries.append(Entry(top, left - 1, label, styles.TEXT))
+        self.entries.append(Entry(top, left - 1, label, style))
 
     def input(
         self,
@@ -141,6 +141,15 @@ class Page:
             painter.sheet.conditional_format(top, left - 1, LAST_ROW - 1, right - 1, options)
 
         self._extras.append(shade)
+
+    def pasted(self, left: str, right: str, counted_at: str) -> str:
+        """A reference to whole columns that leaves out their empty end, over which Calc is slow."""
+        start = f"{left}1:INDEX({right}1:{right}{LAST_ROW},"
+        guess = f"MIN(COUNTA({left}:{left})+100,{LAST_ROW})"
+        is_all = f"COUNTA({start}{guess}))=COUNTA({left}:{right})"
+        self.put(counted_at, f"=IF({is_all},{guess},{LAST_ROW})", styles.ASIDE)
+        self._label(counted_at, "Rows read", styles.ASIDE)
+        return f"{start}{counted_at})"
 
     def _format_column(self, column: int, style: Style, painter: Painter) -> None:
         painter.sheet.set_column(column - 1, column - 1, self.widths[column], painter.format(style))

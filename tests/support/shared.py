@@ -35,10 +35,10 @@ def cases(name):
     path = SHARED / name
     if not path.exists():
         return []
-    return json.loads(path.read_text("utf-8"), object_hook=_cell_or_object)
+    return json.loads(path.read_text("utf-8"), object_hook=cell_or_object)
 
 
-def _cell_or_object(fields):
+def cell_or_object(fields):
     return CellError(fields["error"]) if list(fields) == ["error"] else fields
 
 

@@ -80,15 +80,19 @@ def _parser() -> argparse.ArgumentParser:
     _add_force(template)
 
     build = add("build", "addin.build", "build the add-in file")
-    build.add_argument("output", type=Path, metavar="OUT.xlam")
     build.add_argument(
-        "--python", metavar="PYTHON.EXE", help="the Windows Python to start (default: this one)"
+        "output", type=Path, metavar="OUT", help="an .xlam for Excel, or an .oxt for Calc"
     )
+    build.add_argument("--python", help="the full path of the Python to start (default: this one)")
     _add_force(build)
 
-    add("install", "addin.install", "install or upgrade the add-in for the current user")
-    add("uninstall", "addin.uninstall", "remove the add-in")
-    add("doctor", "addin.doctor", "check each link from Excel to Python")
+    for name, summary in {
+        "install": "install or upgrade the add-in for the current user",
+        "uninstall": "remove the add-in",
+        "doctor": "check each link from the spreadsheet to Python",
+    }.items():
+        command = add(name, f"addin.{name}", summary)
+        command.add_argument("--calc", action="store_true", help="for LibreOffice Calc, not Excel")
     return parser
 
 

@@ -5,15 +5,16 @@ import ctypes
 import struct
 import sys
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from pyopenvba import ExcelFile
 from pyopenvba.exceptions import PyOpenVBAError
 
 from .. import __version__
 from ..core.errors import Refusal
+from ..links import Check, Link, links
 from . import launch
 from .environment import Environment
 from .installer import installed_path
@@ -29,34 +30,16 @@ if sys.platform == "win32":
 _REINSTALL = "Run xl-lsq install."
 
 
-class Link(NamedTuple):
-    name: str
-    is_sound: bool
-    finding: str  # for a broken link, with how to mend it
-
-
 def check_links() -> Iterator[Link]:
     addin, environment = installed_path(), Environment.at_hand()
-    checks: dict[str, Callable[[], str]] = {
+    checks: dict[str, Check] = {
         "Excel": _excel,
         "Add-in": lambda: _addin(addin),
         "Version": lambda: _version(addin, environment),
         "DLL": lambda: _dlls(environment),
         "Server": lambda: _server(environment),
     }
-    links = []
-    for name, check in checks.items():
-        links.append(_checked(name, check))
-        yield links[-1]
-    if all(link.is_sound for link in links):
-        yield _checked("Self-test", lambda: run_self_test(addin))
-
-
-def _checked(name: str, check: Callable[[], str]) -> Link:
-    try:
-        return Link(name, True, check())
-    except Refusal as refusal:
-        return Link(name, False, str(refusal))
+    return links(checks, lambda: run_self_test(addin))
 
 
 def _excel() -> str:

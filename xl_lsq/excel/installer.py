@@ -19,7 +19,7 @@ from .launch import FILE_NAME, SECTION_KEY, SETTINGS_KEY
 def installed_path() -> Path:
     if sys.platform != "win32":
         raise Refusal(
-            "The add-in runs in Excel for Windows only. Here, use xl-lsq table and xl-lsq eval."
+            "The add-in runs in Excel for Windows only. For LibreOffice Calc, add --calc."
         )
     return Path(os.environ["APPDATA"], "Microsoft", "Excel", "XLSTART", FILE_NAME)
 

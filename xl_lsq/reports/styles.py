@@ -76,7 +76,7 @@ def rounding_place(value: float, significant: int) -> int:
 def axis_format(values: ArrayLike, cell_format: str = "General") -> str:
     """A format short enough for a chart's axis."""
     spread, largest = float(np.ptp(values)), float(np.abs(values).max())
-    if "h:mm" in cell_format:
+    if "h:mm" in cell_format.lower():
         return "hh:mm:ss" if spread < 1 else "d mmm hh:mm" if spread < 7 else "yyyy-mm-dd"
     return (
         "#,##0"
