@@ -95,6 +95,9 @@ def test_the_1904_date_system(calc):
     calc.put("A1", [[f"=DATE(2024;{month + 1};0)", month] for month in (1, 2, 3)])
     calc.put("D1", [["=INDEX(LSQ_FORECAST(1;A1:B3);1;1)-DATE(2024;4;30)"]])
     assert calc.values("D1") == [[0]]
+    calc.run("start = document.NullDate; start.Year = 1900; document.NullDate = start")
+    calc.seconds()
+    assert calc.values("D1") == [[VALUE]]
 
 
 def test_an_xlsx_file_keeps_its_formulas(calc):

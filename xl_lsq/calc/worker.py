@@ -31,6 +31,8 @@ def _press(areas: list[Any], button: str, *choices: Any) -> Any:
 
 def _answer(kind: str, first_year: int, *request: Any) -> tuple[str, Any]:
     """A refusal or nothing, and the result."""
+    if first_year not in (1899, 1904):
+        return "xl_lsq needs dates that count from 1899-12-30 or 1904-01-01.", None
     try:
         with date_system(is_1904=first_year == 1904):
             return "", (_call if kind == "call" else _press)(*request)
