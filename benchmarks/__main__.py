@@ -11,6 +11,7 @@ NAMES = (
     "outputs",
     "rolling",
     "interfaces",
+    "scaling",
     "bridge",
     "calc",
 )

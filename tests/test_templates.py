@@ -99,7 +99,7 @@ def test_rows_past_a_native_templates_end_are_not_left_out_silently(pasted, name
 
 @pytest.mark.parametrize("length", [9, 120])
 def test_revenue_forecast(pasted, length):
-    quarters = np.datetime64("1995-01") + 3 * np.arange(length + 1)
+    quarters = np.datetime64("1995-01") + 3 * np.arange(length + 1).astype("m8[M]")
     days = (quarters.astype("M8[D]") - np.datetime64("1899-12-30")).astype(float)
     revenue = 1000 * 1.05 ** (np.arange(length + 1) / 4) * np.resize([0.8, 1, 0.9, 1.4], length + 1)
     value = pasted("revenue-forecast", 2, {"E6": 4}, A=days[:-1], B=revenue[:-1])

@@ -21,7 +21,10 @@ UNO_PYTHON = "/usr/bin/python3"
 
 class User:
     def __init__(self, home):
-        self.home, environment = home, {"HOME": str(home), "PATH": os.environ["PATH"]}
+        self.home, environment = (
+            home,
+            {"HOME": str(home), "PATH": f"{os.defpath}:{os.environ['PATH']}"},
+        )
         environment |= {"LANG": "C.UTF-8", "DISPLAY": os.environ.get("DISPLAY", "")}
         self.options = {"cwd": home, "env": environment, "text": True}
         if os.geteuid() == 0:
@@ -34,7 +37,8 @@ class User:
         )
 
     def xl_lsq(self, *arguments):
-        return self.run(PYTHON, "-m", "xl_lsq", *arguments)
+        """With the tests' own Python first on the PATH, as an activated environment's is."""
+        return self.run("env", f"PATH={os.environ['PATH']}", PYTHON, "-m", "xl_lsq", *arguments)
 
     def has_tools(self):
         commands = [(UNO_PYTHON, "-c", "import uno"), (PYTHON, "-m", "xl_lsq", "--version")]

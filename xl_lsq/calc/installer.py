@@ -22,9 +22,12 @@ def office(program: str, *arguments: str | Path) -> subprocess.CompletedProcess[
     path = shutil.which(program, path=os.pathsep.join([*os.get_exec_path(), *_USUAL_FOLDERS]))
     if not path:
         raise Refusal(f"LibreOffice's {program} was not found. Install it, or put it on the PATH.")
+    # Debian's LibreOffice loads the library of the first python3 on the PATH, and fails on conda's.
+    system_first = os.pathsep.join([os.defpath, *os.get_exec_path()])
     try:
         return subprocess.run(
             [path, *arguments],
+            env=os.environ | ({"PATH": system_first} if sys.platform == "linux" else {}),
             capture_output=True,
             text=True,
             errors="replace",

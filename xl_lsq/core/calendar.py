@@ -16,6 +16,7 @@ Days: TypeAlias = NDArray[np.datetime64]
 Integers: TypeAlias = NDArray[np.int64]
 
 PERIODS_PER_YEAR = {"daily": 252, "weekly": 52, "monthly": 12, "quarterly": 4, "yearly": 1}
+DAY, MONTH = np.timedelta64(1, "D"), np.timedelta64(1, "M")
 _LAST_SERIAL = 2_958_465  # 9999-12-31
 # Serial 0 in the 1900 system, which is right for any date from March 1900.
 _epoch = ContextVar("epoch", default=dt.datetime(1899, 12, 30))
@@ -58,7 +59,7 @@ def month_stamps(months: Days) -> Floats:
 
 
 def month_ends(months: Days) -> Days:
-    return np.asarray((months + 1).astype("M8[D]") - 1)
+    return np.asarray((months + MONTH).astype("M8[D]") - DAY)
 
 
 def to_days(stamps: Floats) -> Days:
@@ -67,11 +68,11 @@ def to_days(stamps: Floats) -> Days:
         return month_ends(_months_of(stamps))
     if are_months(stamps // 100) and _are_whole(stamps % 100, 1, 31):
         firsts = _months_of(stamps // 100).astype("M8[D]")
-        return np.asarray(firsts + (stamps % 100 - 1).astype(np.int64))
+        return np.asarray(firsts + DAY * (stamps % 100 - 1).astype(np.int64))
     if (outside := stamps[(stamps < 0) | (stamps > _LAST_SERIAL)]).size:
         raise LsqError(NUM, f"{outside[0]:.15g} is not a date.")
     # A midnight that rounding has left just short still belongs to its day.
-    return np.datetime64(epoch(), "D") + np.floor(stamps + 1e-8).astype(np.int64)
+    return np.asarray(np.datetime64(epoch(), "D") + np.floor(stamps + 1e-8).astype("m8[D]"))
 
 
 def to_serials(days: Days) -> Floats:

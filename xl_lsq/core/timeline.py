@@ -60,7 +60,9 @@ def _counted(periods: Integers, dates: Callable[[Integers], Floats]) -> Timeline
 def _monthly(months: Days, stamps: Callable[[Days], Floats]) -> Timeline:
     numbers = (months - months[0]).astype(np.int64)
     step = int(np.gcd.reduce(numbers))
-    return _counted(numbers // step, lambda steps: stamps(months[-1] + step * steps))
+    return _counted(
+        numbers // step, lambda steps: stamps(months[-1] + calendar.MONTH * step * steps)
+    )
 
 
 def _by_the_month(days: Days) -> Timeline | None:
@@ -77,7 +79,7 @@ def _by_the_month(days: Days) -> Timeline | None:
     # Holidays move a last or first trading day by a little. Evenly spaced days are not months.
     misses = [np.abs(rule(months) - days).astype(np.int64) for rule in rules]
     best = int(np.argmin([miss.sum() for miss in misses]))
-    if misses[best].max() > (3 if np.ptp(np.diff(days)) else 0):
+    if misses[best].max() > (3 if np.ptp(np.diff(days).astype(int)) else 0):
         return None
     return _monthly(months, lambda future: calendar.to_serials(rules[best](future)))
 
