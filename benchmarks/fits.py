@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
+import statsmodels.api as sm
 from scipy import stats
 
 import xl_lsq
@@ -11,6 +13,10 @@ import xl_lsq
 from .timing import RACE_HEADINGS, medians, print_table, race_row
 
 MILLION = 1_000_000
+
+
+def _ols(design: Any, y: Any) -> Any:
+    return sm.OLS(y, design).fit().bse
 
 
 def _rows() -> Iterator[list[str]]:
@@ -21,26 +27,27 @@ def _rows() -> Iterator[list[str]]:
         "Line, 1,000,000 points": (x, y, 2),
         "Line, 1,000,000 timestamps": (1.7e9 + steps, 500 + steps / 1e4 + noise, None),
         "Line, 1,000,000 points, R² = 1 − 3e-12": (steps, 3 + 2 * steps + noise, None),
-        "Line, 100 points": (x[:100], y[:100], None),
+        "Line, 100 points": (x[:100], y[:100], 2),
     }
     for work, (across, up, target) in lines.items():
         times = medians(partial(stats.linregress, across, up), partial(xl_lsq.fit, across, up))
         yield race_row(work, "`linregress`", times, target)
 
-    for rows, columns, goal in ((MILLION, 10, 2), (100_000, 50, None)):
+    for rows, columns in ((MILLION, 10), (100_000, 50)):
         matrix = random.normal(size=(rows, columns))
         response = matrix @ random.normal(size=columns) + noise[:rows]
         design = np.column_stack([np.ones(rows), matrix])
-        peer = partial(np.linalg.lstsq, design, response)
-        times = medians(peer, partial(xl_lsq.fit, matrix, response))
-        yield race_row(f"Regression, {rows:,}×{columns}", "`lstsq`", times, goal)
+        ours = partial(xl_lsq.fit, matrix, response)
+        for name, peer, goal in (("`lstsq`", np.linalg.lstsq, 2), ("statsmodels OLS", _ols, 4)):
+            times = medians(partial(peer, design, response), ours)
+            yield race_row(f"Regression, {rows:,}×{columns}", name, times, goal)
 
     curve = np.polyval([1e-4, -0.01, 2, 3], x) + 5 * noise
     times = medians(partial(np.polyfit, x, curve, 3), partial(xl_lsq.fit, x, curve, "cubic"))
-    yield race_row("Cubic, 1,000,000 points", "`polyfit`", times, None)
+    yield race_row("Cubic, 1,000,000 points", "`polyfit`", times, 2)
     growth = np.exp(y / 50)
     times = medians(lambda: np.polyfit(x, np.log(growth), 1), partial(xl_lsq.fit, x, growth, "exp"))
-    yield race_row("Exponential, 1,000,000 points", "`polyfit` on ln y", times, None)
+    yield race_row("Exponential, 1,000,000 points", "`polyfit` on ln y", times, 2)
 
 
 def main() -> None:

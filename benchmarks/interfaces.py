@@ -45,7 +45,7 @@ def _races(folder: Path) -> Iterator[list[str]]:
         rows = _points(count).tolist()
         ours = partial(xl_lsq.evaluate, "LSQ_SLOPE", [["x", "y"], *rows])
         times = medians(partial(_polyfit, rows), ours)
-        yield race_row(f"`evaluate`, {count:,} rows", "`array`, `polyfit`", times, None)
+        yield race_row(f"`evaluate`, {count:,} rows", "`array`, `polyfit`", times, 2)
     source, output = folder / "data.csv", folder / "out.xlsx"
     for count in (10, 100_000):
         np.savetxt(source, _points(count), "%.4f", ",", header="x,y", comments="")
@@ -53,7 +53,7 @@ def _races(folder: Path) -> Iterator[list[str]]:
             partial(_python, "-c", _PANDAS_TABLE, source, output),
             partial(_python, "-m", "xl_lsq", "table", source, "-o", output, "--force"),
         )
-        yield race_row(f"`xl-lsq table -o`, {count:,} rows", "pandas `to_excel`", times, None)
+        yield race_row(f"`xl-lsq table -o`, {count:,} rows", "pandas `to_excel`", times, 2)
 
 
 def _press(pieces: list[Any]) -> None:

@@ -44,9 +44,7 @@ def _rows() -> Iterator[list[str]]:
     }
     for name, (peer, arguments) in peers.items():
         times = medians(peer, partial(xl_lsq.evaluate, f"LSQ_{name}", *arguments))
-        yield race_row(
-            f"`LSQ_{name}`" + ", Newey–West" * (name == "COEF"), "statsmodels", times, None
-        )
+        yield race_row(f"`LSQ_{name}`" + ", Newey–West" * (name == "COEF"), "statsmodels", times, 2)
 
     def adapted() -> Any:
         peer = padasip.filters.FilterLMS(4, mu=0.001, w="zeros")
@@ -58,6 +56,13 @@ def _rows() -> Iterator[list[str]]:
     yield race_row(
         "`xl_lsq.lms`", "padasip", medians(adapted, partial(xl_lsq.lms, x, y, 0.001)), 10
     )
+
+    def filtered() -> Any:
+        taps = padasip.input_from_history(np.append(np.zeros(3), x[:, 0]), 4)
+        return padasip.filters.FilterLMS(4, mu=0.001, w="zeros").run(y, taps)
+
+    ours = partial(xl_lsq.evaluate, "LSQ_FILTER", x[:, 0], y, 4, 0.001)
+    yield race_row("`LSQ_FILTER`, 4 taps", "padasip", medians(filtered, ours), 10)
 
 
 def main() -> None:

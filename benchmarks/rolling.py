@@ -37,7 +37,7 @@ def _races() -> Iterator[list[str]]:
         yield race_row(f"1,000,000 rows, window {window:,}", "pandas cov/var", times, 1)
     part = x[:50_000], y[:50_000], 250
     times = medians(partial(_statsmodels, *part), partial(_ours, *part))
-    yield race_row("50,000 rows, window 250", "`RollingOLS`", times, None)
+    yield race_row("50,000 rows, window 250", "`RollingOLS`", times, 100)
 
 
 def _digits() -> Iterator[list[str]]:

@@ -108,3 +108,8 @@ def test_a_file_past_a_limit_is_refused_within_caps(tmp_path, write, words):
 @pytest.mark.parametrize("data", [range(10**12), np.broadcast_to(1.0, (10**10, 2))])
 def test_data_past_the_limit_is_refused_unread(data):
     assert "the limit is 10,000,000" in evaluate("LSQ_SLOPE", data).reason
+
+
+def test_a_result_past_the_limit_is_refused():
+    x = np.arange(2_100_000.0)
+    assert "The result has 10,500,005 cells" in evaluate("LSQ_TABLE", x % 7, x).reason

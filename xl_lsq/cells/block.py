@@ -1,7 +1,7 @@
 """A rectangle of cells, held as arrays so that a million rows stay quick."""
 
+import contextlib
 import datetime as dt
-import itertools
 import math
 import numbers
 import struct
@@ -47,8 +47,9 @@ class Block:
             is_rows = all(issubclass(kind, ROW_TYPES) for kind in set(map(type, stretch)))
             if not (width and is_rows and set(map(len, stretch)) == {width}):
                 raise LsqError(VALUE, "A range must be rows of equal length, with a cell in each.")
-            cells = list(itertools.chain.from_iterable(stretch))
-            if set(map(type, cells)) != {float}:
+            cells: list[Any] = []
+            any(map(cells.extend, stretch))  # quicker than chain, or a comprehension
+            if not (set(map(type, cells)) == {float} if convert else _are_plain_numbers(cells)):
                 cells = [cell if type(cell) is float else math.nan for cell in cells]
             # struct reads a list of floats twice as fast as numpy does.
             struct.pack_into(f"{len(cells)}d", values.data, 8 * start * width, *cells)
@@ -125,6 +126,13 @@ class Block:
 
     def transposed(self) -> Self:
         return self.rearranged(np.transpose)
+
+
+def _are_plain_numbers(cells: list[Any]) -> bool:
+    """Python adds up its own numbers much faster than it can look at their types."""
+    with contextlib.suppress(TypeError, ArithmeticError), np.errstate(all="ignore"):
+        return type(cells[-1]) in (float, int) and type(sum(cells, 0.0)) is float
+    return False
 
 
 def _read(cell: Cell) -> tuple[Kind, float]:

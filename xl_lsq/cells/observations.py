@@ -29,6 +29,8 @@ class Observations:
 
     def rows_with_gaps(self) -> NDArray[np.intp]:
         """Positions in `every_row`. Blank rows below the data were never part of it."""
+        if self.sample.kept is None:
+            return np.empty(0, np.intp)
         kinds = np.hstack([block.kinds() for block in self.variables[:2] if block])
         end = np.flatnonzero(kinds.any(axis=1))[-1] + 1 - self.start
         return np.flatnonzero(~_has_values(self.every_row)[:end])
@@ -44,6 +46,8 @@ class Observations:
         return [*above, [*headings], *rows] if self.start else rows
 
     def rows_without_weight(self) -> NDArray[np.intp]:
+        if self.every_row.weights is None:
+            return np.empty(0, np.intp)
         return np.flatnonzero(_has_values(self.every_row) & (self.every_row.weights == 0))
 
 

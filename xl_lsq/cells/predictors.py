@@ -29,14 +29,17 @@ class Predictor:
         if self.levels is None:
             return column.numbers.T
         numbering = {level.casefold(): index for index, level in enumerate(self.levels)}
-        codes = np.array([numbering.get(word.casefold(), -1) for word in _words(column)])
+        words = _words(column)
+        known = {word: numbering.get(word.strip().casefold(), -1) for word in set(words)}
+        codes = np.fromiter(map(known.get, words), np.int16, len(words))
         indicators = codes == np.arange(1, len(self.variable_names) + 1)[:, None]
         return np.where(codes < 0, np.nan, indicators)
 
 
 def categorical(name: str, column: Block, used: NDArray[np.bool_]) -> Predictor:
     """Levels are alike whatever their case, as in Excel, and keep their first spelling."""
-    spellings = {word.casefold(): word for word in reversed(_words(column[used]))}
+    words = [word.strip() for word in dict.fromkeys(_words(column[used]))]
+    spellings = {word.casefold(): word for word in reversed(words)}
     if len(spellings) > MAX_TERMS:
         raise LsqError(
             NUM,
@@ -56,4 +59,4 @@ def _words(column: Block) -> list[str]:
     if column.marks is None:
         return [""] * column.shape[0]
     kinds, contents = column.marks
-    return [word.strip() for word in np.where(kinds == Kind.WORD, contents, "")[:, 0]]
+    return list(np.where(kinds == Kind.WORD, contents, "")[:, 0].tolist())

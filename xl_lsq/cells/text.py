@@ -3,9 +3,11 @@
 import math
 import re
 from collections.abc import Iterable
+from datetime import date
 from enum import IntEnum
 from typing import NamedTuple
 
+from ..core.calendar import epoch
 from .date_text import DAY_FIRST, MONTH_FIRST, date_readings
 from .number_text import COMMA, POINT, number_readings
 
@@ -14,6 +16,8 @@ _TRUTHS = {"true": 1.0, "false": 0.0}
 _LONGEST_NUMBER = 64
 # Most text is a plain number that leaves no doubt, unlike 1.234, which may mean 1234.
 _PLAIN = re.compile(r"-?(?![1-9]\d{0,2}\.\d{3}$)\d{1,30}(\.\d{1,30})?", re.ASCII)
+# Most dates are like this too: a day that every such month has.
+_ISO_DAY = re.compile(r"[1-9]\d{3}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])", re.ASCII)
 
 
 class Kind(IntEnum):
@@ -41,11 +45,15 @@ def read_texts(texts: Iterable[str], habits: Habits) -> dict[str, tuple[Kind, fl
     read: dict[str, tuple[Kind, float]] = {}
     doubtful: dict[str, dict[str, float]] = {}
     shown: set[str] = set()
+    first_day = epoch().toordinal()
     for text in texts:
         if _PLAIN.fullmatch(text):
             read[text] = Kind.NUMBER_TEXT, float(text)
             if POINT in text:
                 shown.add(POINT)
+            continue
+        if _ISO_DAY.fullmatch(text):
+            read[text] = Kind.DATE_TEXT, float(date.fromisoformat(text).toordinal() - first_day)
             continue
         kind, readings = _readings(text.strip())
         if len(readings) == 1:

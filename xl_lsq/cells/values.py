@@ -11,6 +11,7 @@ import numpy as np
 
 from ..core.errors import NA, NUM
 from ..core.precision import Floats, to_float
+from .limits import refuse_too_large
 
 # Each of Excel's error values, with its number in VBA.
 ERROR_NUMBERS = {
@@ -66,6 +67,7 @@ def figure_grid(figures: Iterable[Iterable[Decimal]]) -> Grid:
 
 def number_grid(numbers: Floats, undefined: Cell = OUT_OF_RANGE) -> Grid:
     """A matrix as cells, with #NUM! for whatever a cell cannot hold, and `undefined` for NaN."""
+    refuse_too_large(*numbers.shape)
     sizes = np.abs(numbers)
     misfits = ~(((sizes >= sys.float_info.min) & (sizes < np.inf)) | (sizes == 0))
     cells: Any = numbers + 0.0

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from .. import __version__
+from ..cells.collector import uncollected
 from ..core.errors import Refusal
 
 
@@ -103,7 +104,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     module, function = options.runner.split(".")
     try:
-        getattr(import_module(f".{module}", __name__), function)(options)
+        uncollected(lambda: getattr(import_module(f".{module}", __name__), function)(options))
         sys.stdout.flush()
     except Refusal as refusal:
         print("xl-lsq:", " ".join(str(refusal).split()), file=sys.stderr)

@@ -24,13 +24,15 @@ class Axis:
     def place(self, values: Floats) -> Floats:
         """Working values for the data that the axis was made for."""
         if self.reference is not None:
-            return _log_ratio(values, self.reference)
+            return np.log1p((values - self.reference) / self.reference)  # none is below it
         if self.scale != 1:
             values = values * self.scale
         return values - self.centre if self.centre else values
 
     def place_any(self, values: Floats) -> Doubled:
         """Working values for any numbers at all, whose shift need not fit in one double."""
+        if self.reference is not None:
+            return _log_ratio(values, self.reference), None
         if self.centre:
             return doubled.two_sum(values * self.scale, -self.centre)
         return self.place(values), None

@@ -41,7 +41,9 @@ class Design:
         reaches = [*self.terms.reaches, self.response.reach]
 
         def columns(rows: slice) -> list[Doubled]:
-            return [*self.terms.of_data(x[:, rows]), (self.response.place(y[rows]), None)]
+            # numpy is slow along a stride, and cutting reads each column twice.
+            block = x[:, rows] if x.strides[1] == x.itemsize else x[:, rows].copy()
+            return [*self.terms.of_data(block), (self.response.place(y[rows]), None)]
 
         if weights is None:
             return cross_products(columns, reaches, len(y), slices)
@@ -79,7 +81,9 @@ class Design:
         """In y's own units."""
         if self.response.reference is None:
             return self.misfits(coefficients) / self.response.scale
-        return -self.sample.y * np.expm1(-self.misfits(coefficients))
+        found = self.misfits(coefficients)
+        np.expm1(np.negative(found, out=found), out=found)
+        return np.negative(np.multiply(found, self.sample.y, out=found), out=found)
 
 
 def combine(coefficients: list[Doubled], terms: list[Doubled]) -> Doubled:

@@ -1,5 +1,6 @@
 """Gauss–Jordan elimination of the normal equations, which also decides the rank."""
 
+import functools
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -27,14 +28,26 @@ class Elimination(NamedTuple):
     is_certain: bool  # whether better sums could not change which terms are kept
 
 
+@functools.lru_cache(maxsize=8)
+def _triangle(size: int) -> tuple[NDArray[np.intp], ...]:
+    """The row and column of each entry in the upper triangle, and each entry's place among them."""
+    rows, columns = np.triu_indices(size)
+    places = np.empty((size, size), np.intp)
+    places[rows, columns] = places[columns, rows] = np.arange(len(rows))
+    return rows, columns, places
+
+
 def eliminate(design: Design, sums: Decimals, lengths: Decimals, accuracy: Decimal) -> Elimination:
     """Take the terms in their own order, passing over those that are already explained."""
-    swept, mixes, pivots, is_certain = sums.copy(), [], [], True
+    # Sweeping keeps the matrix symmetric, but for a sign at the end, so one triangle will do.
+    rows, columns, places = _triangle(len(sums))
+    packed, mixes, pivots, is_certain = sums[rows, columns], [], [], True
     kept = np.zeros(len(sums) - 1, dtype=bool)
     hidden = [Decimal(size) for size in (0, *design.terms.hidden_sizes, 0)]
     sizes = lengths + np.array(hidden) * lengths[0]
     for j in range(len(kept)):
-        pivot, column = swept[j, j], swept[:, j].copy()
+        column = packed[places[j]]
+        pivot = column[j]
         mixes.append(column[:j])
         pivots.append(pivot)
         if j == 0:
@@ -50,10 +63,10 @@ def eliminate(design: Design, sums: Decimals, lengths: Decimals, accuracy: Decim
             kept[j] = pivot > noise + error
             is_certain &= bool(kept[j] or pivot + error <= noise)
         if kept[j]:
-            row = swept[j] / pivot
-            swept -= column[:, None] * row
-            swept[j], swept[:, j] = row, column / -pivot
-            swept[j, j] = 1 / pivot
-        else:
-            swept[j] = swept[:, j] = ZERO
+            row = column / pivot
+            packed -= column[rows] * row[columns]
+            row[j] = -1 / pivot
+        packed[places[j]] = row if kept[j] else ZERO
+    swept = packed[places]
+    swept[:-1, :-1] *= -1
     return Elimination(swept, kept, mixes, pivots, lengths[:-1], is_certain)

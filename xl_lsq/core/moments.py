@@ -1,11 +1,13 @@
 """Means and sums of squares of the data as it was given, whatever the model."""
 
+import math
 from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
 
 from .axes import plain_axis, scale_to_one
+from .blocks import row_blocks
 from .design import Design
 from .doubled import DOUBLED_ROUNDING
 from .precision import UNDEFINED, ZERO, Floats, precise
@@ -56,11 +58,17 @@ def means(sample: Sample) -> tuple[Decimal, ...]:
 @precise
 def sum_of_squares(values: Floats, weights: Floats | None = None) -> Decimal:
     """Σw·v², safe from overflow. Infinite if a value has already overflowed."""
-    if not np.isfinite(largest := float(np.abs(values).max(initial=0))):
+    if not np.isfinite(largest := float(np.maximum(values.max(initial=0), -values.min(initial=0)))):
         return Decimal("Infinity")
-    scale, weight_scale = scale_to_one(largest), 1.0
-    squares = np.square(values * scale)
-    if weights is not None:
-        weight_scale = scale_to_one(weights.max())
-        squares *= weights * weight_scale
-    return Decimal(float(squares.sum())) / Decimal(scale) ** 2 / Decimal(weight_scale)
+    scale, weight_scale = (
+        scale_to_one(largest),
+        1.0 if weights is None else scale_to_one(weights.max()),
+    )
+    total = math.fsum(
+        (
+            np.square(values[rows] * scale)
+            * (1 if weights is None else weights[rows] * weight_scale)
+        ).sum()
+        for rows in row_blocks(len(values), 1)
+    )
+    return Decimal(total) / Decimal(scale) ** 2 / Decimal(weight_scale)

@@ -88,7 +88,9 @@ class Sample:
     def keeping(self, kept: NDArray[np.intp]) -> Self:
         return replace(
             self,
-            x=self.x.take(kept, axis=1),
+            x=np.array([values[kept] for values in self.x])
+            if len(self.x) > 1
+            else self.x[0][kept][None],
             y=self.y[kept],
             weights=None if self.weights is None else self.weights[kept],
             kept=kept if self.kept is None else self.kept[kept],

@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..cells.block import Block
 from ..cells.observations import read_ranges, refuse_errors
@@ -77,25 +78,26 @@ def select(
     return rows
 
 
-def _members(labels: Block) -> dict[Cell, list[int]]:
+def _members(labels: Block) -> dict[Cell, NDArray[np.intp]]:
     """Each group's rows, in order of first appearance. Case is ignored, as in Excel."""
-    groups: dict[Cell, list[int]] = {}
-    for row, [label] in enumerate(labels.rows()):
-        groups.setdefault(label, []).append(row)
-    kinds = labels.kinds()
-    merged: dict[Cell, tuple[Cell, list[int]]] = {}
-    for label, rows in groups.items():
+    [cells], kinds = labels.transposed().rows(), labels.kinds()
+    some_row = dict(zip(cells, range(len(cells)), strict=True))
+    groups: dict[Cell, tuple[int, Cell]] = {}
+    numbers: dict[Cell, int] = {}
+    for label, row in some_row.items():
         # NA is more often North America than a gap, here.
-        if (
-            label is not None
-            and (key := label.strip().casefold() if isinstance(label, str) else label) != ""
-        ):
-            if kinds[rows[0], 0] == Kind.NUMBER_TEXT:
-                key = float(labels.numbers[rows[0], 0])
-            merged.setdefault(key, (label, []))[1].extend(rows)
-    if len(merged) > MAX_GROUPS:
-        raise LsqError(NUM, f"There are {len(merged):,} groups, and the limit is {MAX_GROUPS:,}.")
-    return {label: sorted(rows) for label, rows in merged.values()}
+        key = label.strip().casefold() if isinstance(label, str) else label
+        if kinds[row, 0] == Kind.NUMBER_TEXT:
+            key = float(labels.numbers[row, 0])
+        numbers[label] = (
+            -1 if key in (None, "") else groups.setdefault(key, (len(groups), label))[0]
+        )
+    if len(groups) > MAX_GROUPS:
+        raise LsqError(NUM, f"There are {len(groups):,} groups, and the limit is {MAX_GROUPS:,}.")
+    codes = np.fromiter(map(numbers.get, cells), np.int16, len(cells))
+    order = np.argsort(codes, kind="stable")
+    parts = np.split(order, np.searchsorted(codes[order], range(len(groups))))[1:]
+    return {label: parts[number] for number, label in groups.values()}
 
 
 @worksheet_function(Ref("E1:E7"), BLOCK)
@@ -115,7 +117,7 @@ def by(
 
     fits: dict[Cell, Fit | LsqError] = {}
     for label, rows in members.items():
-        group = sample.keeping(np.array(rows))
+        group = sample.keeping(rows)
         if data.variables.x is None:
             group = replace(group, x=np.arange(1.0, group.n + 1)[None])
         try:

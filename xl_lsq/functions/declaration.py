@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from ..cells.block import Block
+from ..cells.collector import uncollected
 from ..cells.python_values import as_block
 from ..cells.text import Kind
 from ..cells.values import CellError, Result
@@ -57,6 +58,9 @@ class Function:
         return f"{self.name}({', '.join(names)})"
 
     def __call__(self, *values: Any) -> Result:
+        return uncollected(lambda: self._answer(values))
+
+    def _answer(self, values: tuple[Any, ...]) -> Result:
         try:
             blocks = iter(self.bind(values))
             return self.body(*(r.read(*(next(blocks) for _ in r.arguments)) for r in self.readers))

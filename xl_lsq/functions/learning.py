@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from ..cells.block import Block
+from ..cells.limits import refuse_too_large
 from ..cells.observations import read_ranges
 from ..cells.options import read_rate
 from ..cells.values import Result, number_grid
@@ -14,7 +15,7 @@ from ..core.errors import VALUE, LsqError
 from ..core.sample import MAX_TERMS
 from .declaration import Argument, Reader, worksheet_function
 from .examples import BLOCK, X, Y
-from .parameters import Observed, cells, count, refuse_too_large, word
+from .parameters import Observed, cells, count, word
 
 _RATE = Argument("rate", "The step size. Left out, one that converges is chosen.", is_optional=True)
 Rate = Annotated[float | None, Reader((_RATE,), read_rate)]
@@ -43,7 +44,6 @@ def gd(data: Observed, rate: Rate, steps: Annotated[int | None, _STEPS]) -> Resu
     """Gradient descent from zero, w += rate·mean(e·x), with a row for each step."""
     refuse_too_large(steps or 0, len(data.sample.x) + 3)
     path = learning.gradient_descent(data.sample, rate, steps)
-    refuse_too_large(*path.shape)
     rows = number_grid(np.column_stack([np.arange(len(path)), path]))
     return [["Step", "SSE/n", "Intercept", *data.sample.names], *rows]
 

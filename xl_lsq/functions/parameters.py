@@ -20,8 +20,6 @@ from ..core.models import MODEL_WORDS
 from ..core.sample import Sample
 from .declaration import Argument, Reader
 
-MAX_RESULT_CELLS = 10_000_000
-
 _DATA = Argument(
     "data", "Two columns of x and y, or one column of y. When x is given as well, this is y."
 )
@@ -89,11 +87,6 @@ def word(name: str, help: str, *legal: str) -> Reader:
         return legal[0] if block is None else read_word(single_cell(block, name), legal, name)
 
     return Reader((Argument(name, help, is_optional=True),), read)
-
-
-def refuse_too_large(rows: int, columns: int) -> None:
-    if rows * columns > MAX_RESULT_CELLS:
-        raise LsqError(NUM, f"The result would have more than {MAX_RESULT_CELLS:,} cells.")
 
 
 def cells(name: str, help: str, *, is_optional: bool = False) -> Reader:

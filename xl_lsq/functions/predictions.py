@@ -8,7 +8,7 @@ from ..cells.block import Block
 from ..cells.new_points import NewPoints, read_new_points
 from ..cells.observations import observe
 from ..cells.orientation import Variables
-from ..cells.values import NOT_AVAILABLE, OUT_OF_RANGE, CellError, Result, number_grid
+from ..cells.values import NOT_AVAILABLE, CellError, Result, number_grid
 from ..core.errors import NUM
 from ..core.inference import calibration, intervals
 from ..core.linear_models import LINEAR
@@ -52,11 +52,11 @@ def interval(new_x: NewX, analysis: Analysed, level: Level, kind: Annotated[str,
     """For each new x: the fit, its lower and upper bounds, and TRUE if x is outside the data."""
     points, fit = _points(new_x, analysis), analysis.fit
     figures = np.column_stack(intervals(fit, points.x, level, of_mean=kind == "mean"))
-    rows = number_grid(figures, NOT_AVAILABLE)
-    lowest, highest = fit.sample.x.min(axis=1)[:, None], fit.sample.x.max(axis=1)[:, None]
-    outside = np.any((points.x < lowest) | (points.x > highest), axis=0)
-    for row, is_outside in zip(rows, np.atleast_1d(outside).tolist(), strict=True):
-        row[:] = [OUT_OF_RANGE] * 3 if row[0] is NOT_AVAILABLE else row
+    figures[np.isnan(figures[:, 0])] = np.inf  # out of range, and not undefined
+    rows, outside = number_grid(figures, NOT_AVAILABLE), np.zeros(len(figures), bool)
+    for new, known in zip(points.x, fit.sample.x, strict=True):
+        outside |= (new < known.min()) | (new > known.max())
+    for row, is_outside in zip(rows, outside.tolist(), strict=True):
         row.append(is_outside)
     return points.with_stand_ins(rows)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..cells.addresses import LAST_ROW
 from ..cells.block import Block
+from ..cells.limits import refuse_too_large
 from ..cells.observations import Observations
 from ..cells.options import read_model, read_number, read_word, single_cell
 from ..cells.values import NOT_AVAILABLE, Result, figure_cell, figure_grid, number_grid
@@ -17,7 +18,7 @@ from ..core.sample import MAX_TERMS, Sample
 from ..core.statistics import statistic
 from .declaration import Argument, Reader, worksheet_function
 from .examples import BLOCK
-from .parameters import MODEL, Level, Observed, Points, count, refuse_too_large
+from .parameters import MODEL, Level, Observed, Points, count
 
 MAX_HORIZON = 10_000
 WINDOW = count("window", "How many rows each fit takes, or 0 for all so far.", 0, 2 * LAST_ROW)
