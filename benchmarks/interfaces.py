@@ -12,6 +12,7 @@ import numpy as np
 
 import xl_lsq
 from xl_lsq.excel import actions
+from xl_lsq.reports.buttons import MOST_TABLE_ROWS
 
 from .timing import RACE_HEADINGS, medians, milliseconds, print_table, race_row
 
@@ -61,14 +62,17 @@ def _press(pieces: list[Any]) -> None:
     actions.table_beside(pieces, "basic", 4)
 
 
-def _alone(folder: Path) -> Iterator[list[str]]:
-    for count in (10, 100_000):
+def _alone() -> Iterator[list[str]]:
+    for count in (10, 1_000, 100_000, 1_000_000):
         pieces = [(1, 1, [["x", "y"], *_points(count).tolist()], ("General", "General"), None)]
-        taken = medians(partial(_press, pieces))[0]
-        yield [f"Worked Table button, Python's part, {count:,} rows", milliseconds(taken)]
+        presses = {
+            "Regression Report": partial(actions.regression_report, pieces, "linear", "Data")
+        }
+        if count <= MOST_TABLE_ROWS:
+            presses["Worked Table"] = partial(_press, pieces)
+        for name, press in presses.items():
+            yield [f"{name}, Python's part, {count:,} rows", milliseconds(medians(press)[0])]
     command = partial(_python, "-m", "xl_lsq")
-    evaluate = partial(command, "eval", folder / "data.csv", "=LSQ_SLOPE(A:B)")
-    yield ["`xl-lsq eval`, 100,000 rows", milliseconds(medians(evaluate)[0])]
     yield ["`xl-lsq --help`", milliseconds(medians(partial(command, "--help"))[0])]
 
 
@@ -76,4 +80,4 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         print_table(RACE_HEADINGS, _races(Path(folder)))
         print()
-        print_table(("Work with no peer", "ms"), _alone(Path(folder)))
+        print_table(("Work with no peer", "ms"), _alone())

@@ -31,3 +31,35 @@ def test_every_command_runs(command, run, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_python_example_runs():
+    [code] = re.findall(
+        r"```python\n(.*?)```", (PROJECT / "docs/commands.md").read_text("utf-8"), re.S
+    )
+    exec(code, scope := {})
+    assert scope["fit"].coefficients.tolist() == [1.25, 1.9]
+
+
+# The reference's examples and the three-factor regression have tests of their own.
+FORMULAS = {
+    formula
+    for page in PAGES
+    for formula in re.findall(
+        r"(?:`|^)=?(LSQ_\w+\([^`…\n]*\))(?:`|$)", page.read_text("utf-8"), re.M
+    )
+    if page != PAGE and "K42" not in formula
+}
+
+
+@pytest.mark.parametrize("formula", sorted(FORMULAS))
+def test_every_formula_runs(formula, run, tmp_path):
+    rows = [
+        f"{45000 + 9 * i},{50 + i % 7},{i % 5},{45000 + 9 * i},{90 + i % 4},1,2,3"
+        for i in range(50)
+    ]
+    (tmp_path / "data.csv").write_text("\n".join(rows))
+    ranges = {"y": "B1:B50", "x": "C1:C50", "new_x": "C1:C3"}
+    formula = re.sub(r"\b(y|x|new_x)\b", lambda name: ranges[name[0]], formula)
+    code, output, _ = run("eval", tmp_path / "data.csv", formula)
+    assert (code, bool(re.search(r"\d", output))) == (0, True)

@@ -155,6 +155,15 @@ def test_curve_fitting(pasted, length):
     assert value.chart_is_sound
 
 
+@pytest.mark.parametrize(("row", "rows_read"), [(110, 114), (900, 1_048_576)])
+def test_data_below_a_long_gap_is_still_read(tmp_path, row, rows_read):
+    book = openpyxl.load_workbook(template_path("cost-behaviour"))
+    book.active[f"A{row}"] = book.active[f"B{row}"] = 1
+    book.save(tmp_path / "pasted.xlsx")
+    engine = Engine(tmp_path / "pasted.xlsx")
+    assert engine.workbook.evaluate_cell("Cost behaviour", 2, 13) == rows_read
+
+
 def test_the_command_lists_and_copies(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert [line.split()[0] for line in run("template")[1].splitlines()] == list(BUILDERS)

@@ -101,3 +101,22 @@ def test_public_workbooks_as_they_are(run):
     assert float(table.partition("Slope")[2].split()[0]) == pytest.approx(saved, 1e-13)
     assert float(run("eval", chapter, "=LSQ_SLOPE(B2:C25)")[1]) == pytest.approx(saved, 1e-13)
     assert run("report", shared_file("data/workbooks/auto-mpg.xlsx"), "--y", "mpg")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("header", "stamps", "same_as"),
+    [
+        ("t", "202311 202312 202401 202402", "2023-11 2023-12 2024-01 2024-02"),
+        ("Month", "202401 202402 202403 202404", "2024-01 2024-02 2024-03 2024-04"),
+        ("t", "20240130 20240131 . 20240201", "2024-01-30 2024-01-31 . 2024-02-01"),
+        ("Units", "200001 200002 200003 200004", "1 2 3 4"),
+        ("Price", "190010 200010 210010 220010", "0 10000 20000 30000"),
+    ],
+)
+def test_numbers_that_spell_out_dates(run, tmp_path, header, stamps, same_as):
+    def slope(column):
+        lines = map("{},{}".format, [header, *column.split()], ["y", *SALES])
+        (path := tmp_path / "data.csv").write_text("\n".join(lines))
+        return run("table", path)[1].partition("Slope")[2].split()[0]
+
+    assert slope(stamps) == slope(same_as)

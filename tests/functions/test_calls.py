@@ -104,6 +104,7 @@ def test_check_explains_errors_inside_a_result():
     assert '"x2" is explained' in findings(column(1, 3, 2, 5), [[1, 2], [2, 4], [3, 6], [4, 8]])
     assert "too large or too small" in findings([[45658, 100], [45659, 103], [45660, 107]], "exp")
     assert "as many rows as coefficients" in findings([[1, 1], [2, 3]])
+    assert "looks like months" in findings([[202311, 1], [202312, 2], [202401, 4]])
     assert "LSQ_SLOPE has no answer" in findings(*PLANE)
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..core.errors import counted
+from ..core.errors import counted, quoted
 from .observations import Observations
+from .stamps import stamp_of
 
 _MOST_LISTED = 10
 
@@ -19,3 +20,12 @@ def dropped_rows(data: Observations) -> Iterator[str]:
             more = f", and {len(rows) - _MOST_LISTED:,} more" if len(rows) > _MOST_LISTED else ""
             places = f"{noun}{'s' if len(rows) > 1 else ''} {listed}{suffix}{more}"
             yield f"Dropped {counted(len(rows), noun)} with {reason}: {places}."
+
+
+def undated_stamps(data: Observations) -> Iterator[str]:
+    for name, values in zip(data.sample.names, data.sample.x, strict=True):
+        if stamp := stamp_of(values, ""):
+            yield (
+                f"{quoted(name)} looks like {stamp.value}, but a formula takes plain numbers, "
+                "which step unevenly. Turn them into dates with DATE."
+            )

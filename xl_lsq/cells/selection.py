@@ -1,7 +1,7 @@
 """The x and y that a user means by a selection or a file, and where they are on the sheet."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from .block import Block
 from .column_choice import Candidates, Wishes
 from .observations import Observations, observe, refuse_errors
 from .orientation import Variables
+from .stamps import Stamp, stamp_of
 from .table_finder import find_table
 from .text import Kind
 
@@ -34,12 +35,19 @@ class Strip:
     area: Area
     cells: Block  # always as a column
     rows: Sequence[int] = ()  # on the sheet, if they are not all of the area's
+    stamp: Stamp | None = None  # if its numbers spell out dates
 
     def address(self, index: int) -> str:
         if self.area.width == 1:
             row = self.rows[index] if self.rows else self.area.top + index
             return f"{column_letters(self.area.left)}{row}"
         return f"{column_letters(self.area.left + index)}{self.area.top}"
+
+    @property
+    def values(self) -> Block:
+        if self.stamp is None:
+            return self.cells
+        return replace(self.cells, numbers=self.stamp.serials(self.cells.numbers))
 
 
 @dataclass(frozen=True)
@@ -53,6 +61,9 @@ class Selection:
     @property
     def x(self) -> Strip | None:
         return self.xs[0] if self.xs else None
+
+    def x_format(self, of_cells: str) -> str:
+        return "yyyy-mm-dd" if self.x and self.x.stamp else of_cells
 
     @property
     def strips(self) -> list[Strip]:
@@ -103,8 +114,12 @@ def select(pieces: Sequence[Piece], wishes: Wishes) -> Selection:
     labels = _labels(lines.block, table.header)
 
     xs, y = [lines.strip(j, table.rows) for j in x_columns], lines.strip(y_column, table.rows)
+    xs = [
+        replace(x, stamp=stamp_of(x.cells.numbers[:, 0], labels[j]))
+        for x, j in zip(xs, x_columns, strict=True)
+    ]
     numbering = numbering.after(table.rows.start)
-    x_cells = Block.side_by_side([x.cells for x in xs]) if xs else None
+    x_cells = Block.side_by_side([x.values for x in xs]) if xs else None
     refuse_errors([x_cells, y.cells], numbering)
     names = [labels[j] for j in (y_column, *x_columns)]
     data = observe(
@@ -116,7 +131,8 @@ def select(pieces: Sequence[Piece], wishes: Wishes) -> Selection:
     header_row = None if table.header is None or lines.runs_across else along[table.header]
     hidden = len(pieces[-1].hidden)
     filtered = [f"Left out {counted(hidden, 'row')} that a filter hides."] if hidden else []
-    return Selection(xs, y, data, header_row, [*filtered, *table.notes])
+    dated = [f"Read {x.area.address()} as {x.stamp.value}." for x in xs if x.stamp]
+    return Selection(xs, y, data, header_row, [*filtered, *dated, *table.notes])
 
 
 def _labels(block: Block, row: int | None) -> list[str]:

@@ -49,6 +49,10 @@ def are_months(values: Floats) -> bool:
     return _are_whole(values, 180001, 220012) and _are_whole(values % 100, 1, 12)
 
 
+def are_days(values: Floats) -> bool:
+    return are_months(values // 100) and _are_whole(values % 100, 1, 31)
+
+
 def _months_of(stamps: Floats) -> Days:
     return ((stamps // 100 - 1970) * 12 + stamps % 100 - 1).astype(np.int64).astype("M8[M]")
 
@@ -66,7 +70,7 @@ def to_days(stamps: Floats) -> Days:
     """Serial numbers without their time of day, YYYYMM as the month's last day, or YYYYMMDD."""
     if are_months(stamps):
         return month_ends(_months_of(stamps))
-    if are_months(stamps // 100) and _are_whole(stamps % 100, 1, 31):
+    if are_days(stamps):
         firsts = _months_of(stamps // 100).astype("M8[D]")
         return np.asarray(firsts + DAY * (stamps % 100 - 1).astype(np.int64))
     if (outside := stamps[(stamps < 0) | (stamps > _LAST_SERIAL)]).size:

@@ -35,7 +35,8 @@ def _format(sheet: Sheet, strip: Strip | None) -> str:
 
 
 def report_workbook(sheet: Sheet, selection: Selection, report: RegressionReport) -> bytes:
-    return paint(report.layout(_format(sheet, selection.x)), "Regression", is_1904=sheet.is_1904)
+    layout = report.layout(selection.x_format(_format(sheet, selection.x)))
+    return paint(layout, "Regression", is_1904=sheet.is_1904)
 
 
 def table_workbook(sheet: Sheet, selection: Selection, form: str, track: Tracker = iter) -> bytes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..cells.findings import dropped_rows
+from ..cells.findings import dropped_rows, undated_stamps
 from ..cells.values import OUT_OF_RANGE, Result, figure_cell
 from ..core.diagnostics import diagnoses
 from ..core.errors import LsqError, counted, quoted
@@ -38,7 +38,7 @@ def _undefined_figures(fit: Fit) -> Iterator[str]:
 
 def findings(analysis: Analysis) -> list[str]:
     data, fit = analysis
-    return [*dropped_rows(data), *_undefined_figures(fit), *diagnoses(fit)]
+    return [*dropped_rows(data), *undated_stamps(data), *_undefined_figures(fit), *diagnoses(fit)]
 
 
 def _formula_notes(fit: Fit) -> Iterator[str]:

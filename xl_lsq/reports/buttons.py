@@ -51,7 +51,7 @@ def table_apart(pieces: Sequence[Piece], form: str, sheet_name: str) -> Report:
 def regression_report(pieces: Sequence[Piece], model: str, sheet_name: str) -> Report:
     selection = _selection(pieces, takes_many_x=True)
     report = RegressionReport.of(selection, parse_model(model), f"the sheet {quoted(sheet_name)}")
-    return report.layout(_format(pieces, selection.x))
+    return report.layout(selection.x_format(_format(pieces, selection.x)))
 
 
 def _selection(pieces: Sequence[Piece], *, takes_many_x: bool) -> Selection:

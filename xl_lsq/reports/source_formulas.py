@@ -72,7 +72,7 @@ class SourceFormulas:
         if levels := self.selection.data.predictors[0].levels:
             base, other = (f"TRIM({x.address(index)})={text_literal(_trimmed(w))}" for w in levels)
             return f"IF({base},0,IF({other},1,NA()))"
-        return self._number(0, index)
+        return x.stamp.formula(self._number(0, index)) if x.stamp else self._number(0, index)
 
     def y(self, index: int) -> str:
         return self._number(-1, index)

@@ -24,7 +24,8 @@ def standalone_table(
         cells, digits = strip.cells.transposed().rows()[0], digits_for(strip.cells.numbers, 15)
         style, longest = replace(styles.INPUT, number_format=number_format), len(number_format)
         if number_format == "General":
-            style = digits.applied_to(style) if (digits.decimals or 0) <= 6 else style
+            if (digits.decimals or 0) <= 6 and not strip.stamp:
+                style = digits.applied_to(style)
             longest = digits.width(strip.cells.numbers)
         links = None if linked_to is None else _links(linked_to, strip)
         area = Area(2, left, len(cells) + 1, left)
@@ -32,7 +33,9 @@ def standalone_table(
         headings.append(Entry(1, left, name, styles.HEADING))
         widths[left] = max(min(len(name), 40), min(longest, 19), 9) + 2.0
 
-    moved = [Strip(c.area, s.cells) for c, s in zip(columns, selection.strips, strict=False)]
+    moved = [
+        replace(s, area=c.area, rows=()) for c, s in zip(columns, selection.strips, strict=False)
+    ]
     xs = [*moved[:-1], *selection.xs[1:]]  # with any x too many, for the table to refuse
     notes = selection.notes if linked_to else []
     table = WorkedTable(Selection(xs, moved[-1], data, header_row=1, notes=notes), form)

@@ -61,7 +61,7 @@ class WorkedTable:
         # A chart counts x as 1, 2, 3… if any x is text, and plots a text y at zero.
         strips = (selection.x, selection.y)
         self.needs_chart_data = not all(
-            s and (s.cells.kinds() == Kind.NUMBER).all() for s in strips
+            s and not s.stamp and (s.cells.kinds() == Kind.NUMBER).all() for s in strips
         )
         self.width = (
             self._chart_data_offset + 2 if self.needs_chart_data else self._chart_data_offset - 1
@@ -93,7 +93,7 @@ class WorkedTable:
         area = Area(self.top, left, self.bottom, left + self.width - 1)
         if area.bottom > LAST_ROW or area.right > LAST_COLUMN:
             raise LsqError(NUM, "The sheet has no room for the table beside this data.")
-        summary = self.summary(left)
+        summary, x_format = self.summary(left), self.selection.x_format(x_format)
         columns = self._columns(left, summary)
         entries = [*self._frame(columns), *summary.entries(self.title, self.selection.notes)]
         widths = [*self._widths(), 2.0, *summary.widths()]
