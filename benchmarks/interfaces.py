@@ -65,7 +65,7 @@ def _press(pieces: list[Any]) -> None:
 def _alone() -> Iterator[list[str]]:
     for count in (10, 1_000, 100_000, 1_000_000):
         pieces = [(1, 1, [["x", "y"], *_points(count).tolist()], ("General", "General"), None)]
-        presses = {
+        presses: dict[str, Any] = {
             "Regression Report": partial(actions.regression_report, pieces, "linear", "Data")
         }
         if count <= MOST_TABLE_ROWS:
