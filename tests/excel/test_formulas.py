@@ -107,3 +107,9 @@ def test_the_1904_date_system_gives_the_same_days(excel):
     excel.is_1904 = True
     excel.put("A2", [[day - 1462] for day, _ in month_ends[1:]])
     assert_matches(excel.enter("D2", "=LSQ_FORECAST(1,A1:B3)"), [[45412 - 1462, 29 / 3]])
+
+
+def test_a_start_that_fails_quickly_is_tried_once_more(excel):
+    answers = ["Could not activate Python COM server", None]
+    excel.windows.activate = lambda *_: answers.pop(0)
+    assert (excel.enter("A1", "=LSQ_SLOPE({1,3,5})"), excel.messages, answers) == (2, [], [])

@@ -6,7 +6,12 @@ from tests.support.wine import RemoteWindows, Wine
 
 @pytest.fixture(scope="session")
 def wine():
-    return Wine()
+    wine = Wine()
+    # Wine shuts its COM service down when its last program ends, under the next one's feet.
+    keeper = RemoteWindows(wine)
+    keeper.current_folder()
+    yield wine
+    keeper.close()
 
 
 @pytest.fixture(scope="session")
@@ -23,7 +28,8 @@ def installed(wine, tmp_path_factory):
 def excel(wine, installed):
     """The installed VBA in the interpreter, calling the real DLL and server under Wine."""
     windows = RemoteWindows(wine)
-    yield SimulatedExcel(installed, windows)
+    yield (excel := SimulatedExcel(installed, windows))
+    print(*excel.messages)  # which pytest shows for a failure
     windows.close()
 
 

@@ -46,8 +46,12 @@ Public Function HasFailedToStart() As Boolean
 End Function
 
 Private Sub StartServer()
+    Dim began As Single
     If startFailure = "" Then
+        began = Timer
         startFailure = TryToStart()
+        ' The DLL gives up at COM's first hiccup, so a quick failure gets one more try.
+        If startFailure <> "" And Abs(Timer - began) < 10 Then startFailure = TryToStart()
         If startFailure = "" Then Exit Sub
         MsgBox "Python could not start: " & startFailure & vbLf & vbLf & _
             "Run xl-lsq doctor in a terminal to see how to mend it.", vbExclamation, ADDIN_TITLE
