@@ -81,10 +81,10 @@ def _fit_blocks(sums: Sums, current: Floats, counts: Any, figures: Floats) -> ND
     sst, rank = rounded(left[y, y]), y + 1.0
     is_unsure, is_kept = np.zeros(sst.shape, bool), []
 
-    # Each x in turn is made orthogonal to those before it: `mixes[j][i]` of x_i are in it.
-    mixes: list[dict[int, Any]] = [{j: 1.0} for j in range(y + 1)]
+    # Each x in turn is made orthogonal to those before it, by taking off `shares[j][i]` of x_i.
+    shares: list[dict[int, Any]] = [{} for _ in range(y + 1)]
     centres = [mean + values[:, :1] for mean, values in zip(means, current, strict=True)]
-    factors: list[Any] = [1 / counts, *[0.0] * y]
+    factors: dict[int, Any] = {0: 1 / counts}
     for j in range(y):
         pivot, raw = left[j, j], rounded(sums[j, j])
         is_unsure |= rounded(pivot) * _MOST_CANCELLATION < raw
@@ -94,13 +94,14 @@ def _fit_blocks(sums: Sums, current: Floats, counts: Any, figures: Floats) -> ND
             pivot = pivot + np.where(kept, 0, 2.0**900)  # which makes its shares nothing
             rank = rank - ~kept
         factors[0] = factors[0] + rounded(centres[j]) ** 2 / rounded(pivot)
-        for i, amount in mixes[j].items():
-            factors[i + 1] = factors[i + 1] + rounded(amount) ** 2 / rounded(pivot)
+        factors[j + 1] = 1 / rounded(pivot)
+        for i, amount in shares[j].items():
+            factors[i + 1] += rounded(amount) ** 2 / rounded(pivot)
         for later in range(j + 1, y + 1):
-            share = left[j, later] / pivot
+            shares[later][j] = share = left[j, later] / pivot
             centres[later] = centres[later] - share * centres[j]
-            for i, amount in mixes[j].items():
-                mixes[later][i] = -(share * amount) + mixes[later].get(i, 0.0)
+            for i, amount in shares[j].items():
+                shares[later][i] = shares[later][i] - share * amount
             for other in range(later, y + 1):
                 left[later, other] = left[later, other] - share * left[j, other]
 
@@ -109,11 +110,12 @@ def _fit_blocks(sums: Sums, current: Floats, counts: Any, figures: Floats) -> ND
     if is_unsure.any():
         sse = np.where(sse > _NOTHING_LEFT * raw, sse, 0.0)
     variance = sse * np.where(counts > rank, 1 / np.subtract(counts, rank), np.nan)
-    figures[0], figures[-1] = rounded(centres[y]), 1 - sse / sst
-    for i, factor in enumerate(factors):
-        np.sqrt(variance * factor, out=figures[y + 1 + i])
+    figures[0] = rounded(centres[y])
+    np.subtract(1, sse / sst, out=figures[-1])
+    for i, factor in factors.items():
+        np.sqrt(np.multiply(factor, variance, out=factor), out=figures[y + 1 + i])
     for i, kept in enumerate(is_kept):
-        np.negative(rounded(mixes[y][i]), out=figures[i + 1])
+        figures[i + 1] = rounded(shares[y][i])
         if not kept.all():
             # With no slope at all, a lone x leaves nothing to show.
             for row in figures if y == 1 else (figures[i + 1], figures[y + 2 + i]):

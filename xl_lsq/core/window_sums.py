@@ -47,6 +47,17 @@ def _triangles(run: int) -> Floats:
     return np.array([np.tri(run).T, np.tri(run, k=-1)])
 
 
+def _of_other_runs(after: Floats, before: Floats) -> Floats:
+    """For each run: the total of `after` ahead of it, and of `before` beyond it."""
+    if after.shape[1] <= _LONGEST_SINGLE_RUN:
+        beyond = _triangles(after.shape[1])[1]
+        return np.asarray(after @ beyond.T + before @ beyond)
+    carried = np.zeros_like(after)
+    carried[:, 1:] = after[:, :-1].cumsum(1)
+    carried[:, :-1] += before[:, :0:-1].cumsum(1)[:, ::-1]
+    return carried
+
+
 def plain_sums(earlier: Floats | None, current: Floats) -> Sums:
     """The same in doubles. A product with a triangle of ones is three times as quick as cumsum."""
     count, blocks, height = current.shape
@@ -60,10 +71,7 @@ def plain_sums(earlier: Floats | None, current: Floats) -> Sums:
         if height > run:
             # What the other runs add goes into a run's first place, and so into all its sums.
             after, before = (runs @ triangles[0, :, -1]).reshape(2, blocks, -1)
-            carried = np.zeros_like(after)
-            carried[:, 1:] = after[:, :-1].cumsum(1)
-            carried[:, :-1] += before[:, :0:-1].cumsum(1)[:, ::-1]
-            runs[0, :, 0] += carried.ravel()
+            runs[0, :, 0] += _of_other_runs(after, before).ravel()
         total = runs[0] @ triangles[0]
         total += runs[1] @ triangles[1]
         sums[key] = np.ascontiguousarray(total.reshape(blocks, -1)[:, :height])
