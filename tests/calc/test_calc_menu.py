@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.calc import PYTHON
 from tests.support.exact import exact_fit
 from tests.support.grids import assert_matches, column
 from xl_lsq import CellError
@@ -93,6 +94,22 @@ def test_one_undo_takes_it_all_back(calc, command):
     assert state(calc) == before
     calc.dispatch(".uno:Redo")
     assert calc.values() == after
+
+
+@pytest.mark.parametrize("earlier_steps", [0, 150])
+@pytest.mark.parametrize("step", ["pass", "sheet['D1'].String = 'half'"])
+def test_a_failed_step_is_taken_back_and_nothing_else_is(calc, step, earlier_steps):
+    found = calc.user.run(PYTHON, "-c", "import xl_lsq.calc as c; print(*c.__path__)")
+    calc.run(f"for i in range({earlier_steps}): sheet['A9'].Value = i")
+    before = state(calc)
+    message = calc.run(
+        f"import sys; sys.path.append({found.stdout.strip()!r})\n"
+        "from extension.commands import Refused, _one_undo_step\n"
+        f"try:\n with _one_undo_step(document): {step}; 1 / 0\n"
+        "except Refused as refusal: result = str(refusal)"
+    )
+    assert message.startswith("Nothing was written")
+    assert state(calc) == before
 
 
 def test_the_report(calc):

@@ -53,9 +53,9 @@ def _on_a_new_sheet(document: Any, title: str, report: Any) -> None:
 @contextlib.contextmanager
 def _one_undo_step(document: Any) -> Iterator[None]:
     undo, failure = document.UndoManager, None
+    earlier_steps = undo.AllUndoActionTitles
     undo.enterUndoContext(TITLE)
     document.lockControllers()
-    steps = len(undo.AllUndoActionTitles)
     try:
         yield
     except Exception as error:  # whatever it is, half a table must not stay
@@ -63,7 +63,8 @@ def _one_undo_step(document: Any) -> Iterator[None]:
     document.unlockControllers()
     undo.leaveUndoContext()
     if failure:
-        if len(undo.AllUndoActionTitles) > steps:
+        # An empty step is dropped, and undoing would then take back the user's own last one.
+        if undo.AllUndoActionTitles != earlier_steps:
             undo.undo()
         raise Refused(f"Nothing was written, because Calc refused a step: {failure!r}")
 
