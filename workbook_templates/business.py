@@ -44,6 +44,13 @@ def _line(name: str, x: str | Area, y: str, colour: str = styles.ORANGE) -> Seri
     )
 
 
+def _bands(x: str | Area, lower: str, upper: str) -> list[Series]:
+    return [
+        _line("Lower", x, lower, styles.PALE_ORANGE),
+        _line("Upper", x, upper, styles.PALE_ORANGE),
+    ]
+
+
 def revenue_forecast() -> Page:
     page = _page(
         "Revenue forecast", "Paste dates and revenue under the headers in columns A and B."
@@ -71,10 +78,7 @@ def revenue_forecast() -> Page:
     dates, _ = _plotted(page, _DATE)
     series = [
         _line("Revenue", dates, f"M3:M{_END}", styles.NAVY),
-        *(
-            _line(name, "E31:E42", y, styles.PALE_ORANGE)
-            for name, y in (("Lower", "G31:G42"), ("Upper", "H31:H42"))
-        ),
+        *_bands("E31:E42", "G31:G42", "H31:H42"),
         _line("Forecast", "E31:E42", "F31:F42"),
     ]
     title = "Revenue, and its forecast with bands"
@@ -148,10 +152,7 @@ def price_channel() -> Page:
     page.fill(f"P3:P{_END}", "=N{row}+($E$11-$E$9)")
     series = [
         _line("Price", dates, f"M3:M{_END}", styles.NAVY),
-        *(
-            _line(name, dates, f"{c}3:{c}{_END}", styles.PALE_ORANGE)
-            for name, c in (("Lower", "O"), ("Upper", "P"))
-        ),
+        *_bands(dates, f"O3:O{_END}", f"P3:P{_END}"),
         _line("Trend", dates, f"N3:N{_END}"),
     ]
     page.charts = [

@@ -51,15 +51,13 @@ class Page:
         top, left, _, right = Area.parse(address)
         for column in range(left, right + 1):
             content = contents[column - left] if column - left < len(contents) else None
-            self.put(Area(top, column, top, column).address(), content, style)
+            self.put(Area.cell(top, column).address(), content, style)
 
     def fill(self, address: str, formula: str, style: Style = styles.ASIDE) -> None:
         """In the formula, {row} is each cell's row, and {above} the row before."""
         top, left, bottom, _ = Area.parse(address)
         for row in range(top, bottom + 1):
-            self.put(
-                Area(row, left, row, left).address(), formula.format(row=row, above=row - 1), style
-            )
+            self.put(Area.cell(row, left).address(), formula.format(row=row, above=row - 1), style)
 
     def array(self, address: str, formula: str, shown_at: str, *column_styles: Style) -> None:
         """Of a fixed size, which works alike in every Excel and in LibreOffice.
@@ -71,7 +69,7 @@ class Page:
         self._arrays.append((area, formula))
         for i in range(area.height):
             for j, style in enumerate(column_styles):
-                source = Area(area.top + i, area.left + j, area.top + i, area.left + j)
+                source = Area.cell(area.top + i, area.left + j)
                 self.entries.append(
                     Entry(
                         shown.top + i, shown.left + j, Formula("=" + source.address(), None), style
@@ -167,9 +165,7 @@ class Page:
             if isinstance(cell, CellError) and column in self._hidden:
                 return None
             if isinstance(cell, CellError):
-                raise ValueError(
-                    f"{self.name}!{Area(row, column, row, column).address()} is {cell}."
-                )
+                raise ValueError(f"{self.name}!{Area.cell(row, column).address()} is {cell}.")
             return float(f"{cell:.{_SAVED_DIGITS}g}") if isinstance(cell, float) else cell
 
         return self._painted(value)

@@ -8,7 +8,7 @@ from xl_lsq.cells.observations import observe
 from xl_lsq.cells.orientation import Variables
 from xl_lsq.cells.selection import Selection, Strip
 from xl_lsq.reports import styles
-from xl_lsq.reports.layout import Chart, Entry, Formula, Series
+from xl_lsq.reports.layout import Chart, Column, Formula, Series, Style
 from xl_lsq.reports.worked_table import WorkedTable
 
 from . import samples
@@ -36,6 +36,14 @@ def _page(name: str, printed: str, instruction: str) -> tuple[Page, WorkedTable]
     return page, WorkedTable(Selection([x], y, data, _FIRST - 1, []), sums_above=True)
 
 
+def _put_column(page: Page, column: Column, style: Style) -> None:
+    assert column.formula
+    for index in range(_ROWS):
+        page.put(
+            Area.cell(_FIRST + index, column.area.left).address(), column.formula(index), style
+        )
+
+
 def _guarded(formula: str) -> str:
     """Rows past the end would otherwise be left out silently."""
     return f"=IF({_TOO_LONG},NA(),{formula.removeprefix('=')})"
@@ -51,12 +59,7 @@ def worked_table() -> Page:
     page, table = _page("Worked table", "A1:P46", instruction)
     report = table.report(left=4)
     for column in report.columns:
-        style = formatted(column.style, _any_size(column.area.left, 0))
-        for index in range(_ROWS):
-            assert column.formula
-            page.entries.append(
-                Entry(_FIRST + index, column.area.left, Formula(column.formula(index), None), style)
-            )
+        _put_column(page, column, formatted(column.style, _any_size(column.area.left, 0)))
     for entry in report.entries:
         content = entry.content
         if isinstance(content, Formula) and content.text.startswith(
@@ -83,16 +86,7 @@ def line_explorer() -> Page:
     page.set_widths("D1", 9, 9, 11, 11, 11, 2, 26, 13, 13, 13, 13, 2, 2, 10, 10, 10)
     page.row("D6:H6", ("x", "y", "Your ŷ", "Residual", "Residual²"), styles.HEADING)
     for column in table.report(left=4).columns[:2]:
-        assert column.formula
-        for index in range(_ROWS):
-            page.entries.append(
-                Entry(
-                    _FIRST + index,
-                    column.area.left,
-                    Formula(column.formula(index), None),
-                    styles.PLAIN,
-                )
-            )
+        _put_column(page, column, styles.PLAIN)
     x, y, squares = (f"${letter}${_FIRST}:${letter}${_LAST}" for letter in "DEH")
     derived = {"F": "your_intercept+your_slope*D{row}", "G": "E{row}-F{row}", "H": "G{row}^2"}
     for letter, formula in derived.items():

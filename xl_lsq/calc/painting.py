@@ -34,7 +34,7 @@ def _column(column: Column) -> tuple[Any, ...]:
 
 def _entry(entry: Entry) -> tuple[Any, ...]:
     row, column, content, style = entry
-    start = Area(row, column, row, column).address(), _style(style)
+    start = Area.cell(row, column).address(), _style(style)
     if not isinstance(content, Formula):
         return *start, None if content is None else "values", to_calc(content)
     return *start, "array" if content.is_array else "formulas", [[_formula(content.text)]]

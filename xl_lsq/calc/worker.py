@@ -5,7 +5,6 @@ import os
 import pickle
 import sys
 import traceback
-from importlib import import_module
 from typing import Any
 
 from ..cells.selection import Piece
@@ -21,11 +20,12 @@ def _call(name: str, arguments: list[Any]) -> Any:
 
 
 def _press(areas: list[Any], button: str, *choices: Any) -> Any:
-    from ..reports.layout import Report  # formulas need not wait for these
+    from ..reports import buttons  # formulas need not wait for these
+    from ..reports.layout import Report
     from .painting import plain
 
     pieces = [Piece(top, left, from_calc(rows), *rest) for top, left, rows, *rest in areas]
-    answer = getattr(import_module("xl_lsq.reports.buttons"), button)(pieces, *choices)
+    answer = getattr(buttons, button)(pieces, *choices)
     return plain(answer) if isinstance(answer, Report) else tuple(answer)
 
 

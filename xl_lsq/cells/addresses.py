@@ -41,6 +41,10 @@ class Area(NamedTuple):
         top, bottom = sorted((int(match[2] or 1), int(match[4] or match[2] or LAST_ROW)))
         return cls(top, left, bottom, right)
 
+    @classmethod
+    def cell(cls, row: int, column: int) -> "Area":
+        return cls(row, column, row, column)
+
     @property
     def height(self) -> int:
         return self.bottom - self.top + 1

@@ -8,7 +8,7 @@ from ..core.errors import NUM, VALUE, LsqError, quoted
 from ..core.fit import Model
 from ..core.inference import Errors
 from ..core.linear_models import LINEAR
-from ..core.models import parse_model
+from ..core.models import parse_model, tidied
 from .block import Block
 from .observations import refuse_errors
 from .text import Kind
@@ -88,4 +88,4 @@ def read_starts(block: Block) -> list[tuple[str, float]]:
 
 
 def _tidied(cell: Cell) -> str:
-    return " ".join(str(cell or "").lower().split()).replace("centered", "centred")
+    return tidied(str(cell or ""))

@@ -4,12 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ..core.calendar import epoch
+from ..core.calendar import DAY, epoch
 from ..core.errors import VALUE, LsqError
 from .block import ROW_TYPES, Block, python_cell
 from .limits import MAX_ROWS, refuse_past
-
-_DAY = np.timedelta64(1, "D")
 
 
 def as_block(value: Any) -> Block:
@@ -43,7 +41,7 @@ def _of_array(array: Any) -> Block:
     if array.dtype.kind in "Mm":
         is_moment = array.dtype.kind == "M"
         # Nanoseconds cannot span the years since the epoch.
-        array = (array.astype("M8[us]") - np.datetime64(epoch()) if is_moment else array) / _DAY
+        array = (array.astype("M8[us]") - np.datetime64(epoch()) if is_moment else array) / DAY
     if array.dtype.kind not in "biuf":
         return Block.of_rows(array.tolist(), _any_cell)
     array = array.astype(float, copy=False)

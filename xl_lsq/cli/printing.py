@@ -53,9 +53,12 @@ def worked_table_lines(table: WorkedTable, *, abridged: bool) -> list[str]:
     columns = []
     for digits, heading, values, total in zip(table.digits, *table.worked, strict=True):
         figures = [*values.tolist(), total]
+        is_cut = abridged and len(figures) > 2 * _ROWS_AT_EACH_END + 2
+        if is_cut:
+            del figures[_ROWS_AT_EACH_END : -_ROWS_AT_EACH_END - 1]
         texts = [NUM if math.isnan(figure) else digits.text(figure) for figure in figures]
-        if abridged and len(texts) > 2 * _ROWS_AT_EACH_END + 2:
-            texts[_ROWS_AT_EACH_END : -_ROWS_AT_EACH_END - 1] = ["…"]
+        if is_cut:
+            texts.insert(_ROWS_AT_EACH_END, "…")
         columns.append([heading, *texts])
     margin = [""] * (len(columns[0]) - 1) + ["Σ"]
     lines += aligned([list(row) for row in zip(margin, *columns, strict=True)])

@@ -147,7 +147,8 @@ class DirectCurve:
         def placed(x: Floats) -> Floats:
             return np.array([high for high, _ in terms.of_any(x)])[kept]
 
-        lowest, highest = placed(sample.x).min(axis=1), placed(sample.x).max(axis=1)
+        own = placed(sample.x)
+        lowest, highest = own.min(axis=1), own.max(axis=1)
         middles, widths = lowest / 2 + highest / 2, highest / 2 - lowest / 2
 
         def scaled(x: Floats) -> Floats:

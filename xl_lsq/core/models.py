@@ -51,8 +51,13 @@ _WITH_NUMBERS: dict[str, Callable[..., Model]] = {
 }
 
 
+def tidied(word: str) -> str:
+    """Any option word, whatever its case, spacing and spelling."""
+    return " ".join(word.lower().split()).replace("centered", "centred")
+
+
 def parse_model(text: str) -> Model:
-    word = " ".join(text.lower().split()).replace("centered", "centred")
+    word = tidied(text)
     if word in NAMED_MODELS:
         return NAMED_MODELS[word]
     for pattern, make in _WITH_NUMBERS.items():

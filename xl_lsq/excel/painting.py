@@ -15,7 +15,7 @@ _NO_FILL = -1
 def steps(report: Report) -> Iterator[Value]:
     yield report.area.address()
     for column, width in report.widths.items():
-        yield from ("width", Area(1, column, 1, column).address(), width)
+        yield from ("width", Area.cell(1, column).address(), width)
     # Each style goes first, since a cell formatted as Text would keep a formula as text.
     for column_of in report.columns:
         area, formula = column_of.area, column_of.formula
@@ -27,7 +27,7 @@ def steps(report: Report) -> Iterator[Value]:
         else:
             yield from ("list", area.address(), *map(formula, range(area.height)))
     for row, column, content, style in report.entries:
-        area = Area(row, column, row, column)
+        area = Area.cell(row, column)
         yield from _style(area, style)
         if isinstance(content, Formula):
             yield from ("array" if content.is_array else "fill", area.address(), content.text)

@@ -7,7 +7,7 @@ from typing import Any
 
 import uno
 import unohelper
-from com.sun.star.lang import Locale, XServiceInfo, XServiceName
+from com.sun.star.lang import XServiceInfo, XServiceName
 from com.sun.star.sheet import LocalizedName, XAddIn, XCompatibilityNames
 from com.sun.star.task import XJob, XJobExecutor
 from org.xllsq import XLsq
@@ -15,17 +15,17 @@ from org.xllsq import XLsq
 from . import commands, names
 from .blanks import may_be_blank
 from .child import Child, Refused
+from .selection import ENGLISH
 
 _SETTINGS = json.loads(Path(__file__).with_name(names.SETTINGS_FILE).read_text("utf-8"))
 _DECLARED = {names.method_name(function["name"]): function for function in _SETTINGS["functions"]}
-_ENGLISH = Locale("en", "US", "")
 _MANY_ROWS = 2**20 - 1
 _child = Child(_SETTINGS["python"])
 
 
 class Functions(unohelper.Base, XLsq, XAddIn, XServiceName, XServiceInfo, XCompatibilityNames):
     def __init__(self, _: Any) -> None:
-        self._locale = _ENGLISH
+        self._locale = ENGLISH
 
     def getServiceName(self) -> str:
         return names.FUNCTIONS
@@ -66,7 +66,7 @@ class Functions(unohelper.Base, XLsq, XAddIn, XServiceName, XServiceInfo, XCompa
     getDisplayCategoryName = getProgrammaticCategoryName
 
     def getCompatibilityNames(self, method: str) -> tuple[Any]:
-        return (LocalizedName(_ENGLISH, _DECLARED[method]["name"]),)
+        return (LocalizedName(ENGLISH, _DECLARED[method]["name"]),)
 
 
 def _trimmed(arguments: list[Any]) -> list[Any]:
