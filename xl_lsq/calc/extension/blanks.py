@@ -1,7 +1,8 @@
 """Telling a lone blank cell from a zero, since Calc passes both as 0.
 
 Calc does not say which cell is calling. So a 0 counts as blank where any call to that function in
-the document has a blank cell as that argument: the worst that a true zero then gets is an error.
+the document has a blank cell as that argument. A true zero there then gives an error or, for an
+optional argument, its default.
 """
 
 import time
