@@ -131,8 +131,8 @@ def _menu() -> str:
     def entry(name: str, title: str, target: str | dict[str, str]) -> str:
         common = {"Title": title, "Context": "com.sun.star.sheet.SpreadsheetDocument"}
         if isinstance(target, str):
-            return _node(name, URL=f"service:{names.MENU}?{target}", **common)
-        return _node(name, _node("Submenu", *entries(target), is_new=False), **common)
+            return _node(name, is_new=True, URL=f"service:{names.MENU}?{target}", **common)
+        return _node(name, _node("Submenu", *entries(target), is_new=False), is_new=True, **common)
 
     def entries(items: Any) -> Iterator[str]:
         return (entry(f"m{i:02}", *item) for i, item in enumerate(items.items()))
