@@ -12,7 +12,7 @@ from scipy import optimize
 import xl_lsq
 from tests.support.exact import digits
 from tests.support.shared import NIST_NONLINEAR, nist_nonlinear
-from xl_lsq.core.curves import Curve
+from xl_lsq.core.models.curves import Curve
 
 from .timing import milliseconds, print_table, seconds
 

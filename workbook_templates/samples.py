@@ -4,7 +4,7 @@ import datetime as dt
 import math
 import random
 
-from xl_lsq.cells.date_text import serial
+from xl_lsq.cells.parsing.dates import serial
 
 Rows = list[list[float]]
 

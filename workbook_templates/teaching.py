@@ -6,10 +6,10 @@ from xl_lsq.cells.addresses import Area
 from xl_lsq.cells.block import Block
 from xl_lsq.cells.observations import observe
 from xl_lsq.cells.orientation import Variables
-from xl_lsq.cells.selection import Selection, Strip
 from xl_lsq.reports import styles
 from xl_lsq.reports.layout import Chart, Column, Formula, Series, Style
 from xl_lsq.reports.worked_table import WorkedTable
+from xl_lsq.tables.selection import Selection, Strip
 
 from . import samples
 from .page import ANY_SIZE, SAMPLE_NOTE, Page, formatted

@@ -12,14 +12,14 @@ from .cells.options import read_level, read_rate
 from .cells.orientation import orient
 from .cells.python_values import as_block
 from .cells.values import CellError
+from .core.arithmetic.decimals import Decimals, Floats, to_float
 from .core.errors import NA, LsqError
-from .core.fit import Fit
-from .core.inference import COEFFICIENT_COLUMNS, coefficient_table
-from .core.learning import least_mean_squares
-from .core.models import parse_model
-from .core.precision import Decimals, Floats, to_float
-from .core.rolling import Windows, rolling_fits
-from .core.statistics import statistic_or_nan
+from .core.inference.intervals import COEFFICIENT_COLUMNS, coefficient_table
+from .core.inference.statistics import statistic_or_nan
+from .core.models.fit import Fit
+from .core.models.names import parse_model
+from .core.series.rolling import Windows, rolling_fits
+from .core.textbook.learning import least_mean_squares
 from .functions.trends import WINDOW
 
 if TYPE_CHECKING:

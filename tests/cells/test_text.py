@@ -1,6 +1,6 @@
 import pytest
 
-from xl_lsq.cells.text import Habits, Kind, read_texts
+from xl_lsq.cells.parsing.text import Habits, Kind, read_texts
 
 
 def read(text, *neighbours):

@@ -7,7 +7,7 @@ import xl_lsq
 from tests.support.exact import digits
 from tests.support.shared import NIST_NONLINEAR, nist_nonlinear
 from xl_lsq import LsqError, evaluate
-from xl_lsq.core import expressions
+from xl_lsq.core.models import expressions
 
 LINE = [[1, 3], [2, 5], [3, 7.5], [4, 9]]
 

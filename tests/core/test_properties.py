@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import xl_lsq
 from tests.support.exact import digits, exact_fit
-from xl_lsq.core.cross_products import cross_products
+from xl_lsq.core.arithmetic.cross_products import cross_products
 
 FIGURES = st.builds(lambda m, e: m * 10.0**e, st.integers(-99999, 99999), st.integers(-6, 3))
 POINTS = st.lists(st.tuples(FIGURES, FIGURES), min_size=4, max_size=12, unique_by=lambda p: p[0])

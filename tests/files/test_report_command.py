@@ -3,7 +3,7 @@ import openpyxl
 import pytest
 
 from tests.support.shared import SAMPLE, shared_file
-from xl_lsq.core.models import MODEL_WORDS
+from xl_lsq.core.models.names import MODEL_WORDS
 
 
 def sheet_rows(path):

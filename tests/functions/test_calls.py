@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from tests.support.grids import assert_matches, column, grid
 from xl_lsq import CellError, evaluate
-from xl_lsq.core.models import MODEL_WORDS
-from xl_lsq.core.statistics import STATISTICS
+from xl_lsq.core.inference.statistics import STATISTICS
+from xl_lsq.core.models.names import MODEL_WORDS
 from xl_lsq.functions import FUNCTIONS
 from xl_lsq.functions.examples import example_values
 from xl_lsq.functions.explanation import explanation

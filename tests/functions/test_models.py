@@ -12,7 +12,7 @@ import xl_lsq
 from tests.support.exact import digits, exact_fit
 from tests.support.grids import column, grid
 from xl_lsq import CellError, evaluate
-from xl_lsq.core.models import MODEL_WORDS
+from xl_lsq.core.models.names import MODEL_WORDS
 from xl_lsq.files.engine import Engine
 from xl_lsq.functions import FUNCTIONS
 

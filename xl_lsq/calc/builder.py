@@ -9,8 +9,8 @@ from typing import Any
 from xml.sax.saxutils import escape
 
 from .. import __version__
-from ..core.models import MODEL_WORDS
-from ..core.worked import FORMS
+from ..core.models.names import MODEL_WORDS
+from ..core.textbook.worked import FORMS
 from ..functions import FUNCTIONS
 from ..functions.declaration import Function
 from ..package import zipped

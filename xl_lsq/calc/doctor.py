@@ -10,7 +10,7 @@ import xlsxwriter
 
 from .. import __version__
 from ..core.errors import Refusal
-from ..links import Link, links
+from ..doctor_checks import Link, links
 from .builder import extension_version
 from .extension.child import Child, Refused
 from .extension.names import IDENTIFIER

@@ -7,10 +7,10 @@ import sys
 import traceback
 from typing import Any
 
-from ..cells.selection import Piece
-from ..core.calendar import date_system
 from ..core.errors import Refusal
+from ..core.series.calendar import date_system
 from ..functions import FUNCTIONS
+from ..tables.selection import Piece
 from .extension.child import PROTOCOL
 from .wire import from_calc, to_calc
 

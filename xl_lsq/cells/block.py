@@ -13,11 +13,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.calendar import epoch
+from ..core.arithmetic.decimals import Floats
 from ..core.errors import NUM, VALUE, LsqError
-from ..core.precision import Floats
-from .date_text import serial
-from .text import Habits, Kind, read_texts
+from ..core.series.calendar import epoch
+from .parsing.dates import serial
+from .parsing.text import Habits, Kind, read_texts
 from .values import Cell, CellError, Grid
 
 ROW_TYPES = (list, tuple, np.ndarray)

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core import calendar
-from ..core.dated import Dated
 from ..core.errors import DIV0, VALUE, LsqError
+from ..core.series import calendar
+from ..core.series.dated import Dated
 from .block import Block
 from .observations import observe, refuse_errors
 from .orientation import Variables

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..core.arithmetic.decimals import Floats
 from ..core.errors import NA, VALUE, LsqError, counted, quoted
-from ..core.precision import Floats
 from .block import Block
 from .observations import Observations
+from .parsing.text import Kind
 from .predictors import variables_of
-from .text import Kind
 from .values import Cell, CellError, Grid
 
 _GAP = CellError(NA, "There is no x to predict at.")

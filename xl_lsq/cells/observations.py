@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.errors import NA, NUM, VALUE, LsqError, quoted
-from ..core.sample import WITHIN_THE_DATA, Numbering, Sample, refuse_too_many
+from ..core.solver.sample import WITHIN_THE_DATA, Numbering, Sample, refuse_too_many
 from .block import Block
 from .limits import MAX_FIGURES, refuse_past
 from .orientation import Variables, orient
+from .parsing.text import Kind, describe_doubt
 from .predictors import Predictor, categorical, variables_of
-from .text import Kind, describe_doubt
 from .values import CellError, Grid
 
 _DROPPED = CellError(NA, "This row was dropped.")

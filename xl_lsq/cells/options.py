@@ -5,13 +5,13 @@ import re
 from collections.abc import Collection
 
 from ..core.errors import NUM, VALUE, LsqError, quoted
-from ..core.fit import Model
-from ..core.inference import Errors
-from ..core.linear_models import LINEAR
-from ..core.models import parse_model, tidied
+from ..core.inference.intervals import Errors
+from ..core.models.fit import Model
+from ..core.models.linear import LINEAR
+from ..core.models.names import parse_model, tidied
 from .block import Block
 from .observations import refuse_errors
-from .text import Kind
+from .parsing.text import Kind
 from .values import Cell, CellError
 
 

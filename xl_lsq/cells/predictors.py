@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..core.arithmetic.decimals import Floats
 from ..core.errors import NUM, LsqError, quoted
-from ..core.precision import Floats
-from ..core.sample import MAX_TERMS
+from ..core.solver.sample import MAX_TERMS
 from .block import Block
-from .text import Kind
+from .parsing.text import Kind
 
 
 @dataclass(frozen=True)

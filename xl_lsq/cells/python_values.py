@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..core.calendar import DAY, epoch
 from ..core.errors import VALUE, LsqError
+from ..core.series.calendar import DAY, epoch
 from .block import ROW_TYPES, Block, python_cell
 from .limits import MAX_ROWS, refuse_past
 

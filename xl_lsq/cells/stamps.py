@@ -5,8 +5,8 @@ from enum import Enum
 
 import numpy as np
 
-from ..core import calendar
-from ..core.precision import Floats
+from ..core.arithmetic.decimals import Floats
+from ..core.series import calendar
 
 _DATED_LABEL = re.compile(r"\b(date|day|month|period|yyyymm(dd)?)\b", re.IGNORECASE)
 _EARLIEST = 190401  # which both date systems have

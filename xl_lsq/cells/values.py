@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from ..core.arithmetic.decimals import Floats, to_float
 from ..core.errors import NA, NUM
-from ..core.precision import Floats, to_float
 from .limits import refuse_too_large
 
 # Each of Excel's error values, with its number in VBA.

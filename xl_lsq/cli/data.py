@@ -6,20 +6,20 @@ from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
 
-from ..cells.column_choice import Wishes
-from ..cells.date_text import DAY_FIRST, MONTH_FIRST
-from ..cells.number_text import COMMA, POINT
-from ..cells.selection import Selection
-from ..cells.text import Habits
+from ..cells.parsing.dates import DAY_FIRST, MONTH_FIRST
+from ..cells.parsing.numbers import COMMA, POINT
+from ..cells.parsing.text import Habits
 from ..cells.values import CellError, as_grid
 from ..core.errors import Refusal
-from ..core.models import parse_model
+from ..core.models.names import parse_model
 from ..files.file_reports import Choices, report_workbook, select_in_file, table_workbook
 from ..files.formulas import evaluate_formula
 from ..files.sheet import Sheet
 from ..output import check_output, write_whole
 from ..reports.regression_report import RegressionReport
 from ..reports.worked_table import WorkedTable
+from ..tables.column_choice import Wishes
+from ..tables.selection import Selection
 from . import progress
 from .printing import aligned, cell_text, report_lines, source_lines, worked_table_lines
 

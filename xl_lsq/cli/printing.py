@@ -3,11 +3,11 @@
 import math
 
 from ..cells.findings import dropped_rows
-from ..cells.selection import Selection
 from ..cells.values import Cell
 from ..core.errors import NUM, counted, printable, quoted
 from ..reports.regression_report import RegressionReport, figure_text
 from ..reports.worked_table import WorkedTable
+from ..tables.selection import Selection
 
 _ROWS_AT_EACH_END = 30
 

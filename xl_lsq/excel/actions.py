@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from ..cells.block import Block
-from ..cells.selection import Piece
 from ..core.errors import Refusal
 from ..functions.explanation import explanation
 from ..reports import buttons
+from ..tables.selection import Piece
 from ..templates import template_path
 from . import painting, sharing, wire
 from .safe_xlwings import xw

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pyopenvba import ExcelFile
 
-from ..core.models import MODEL_WORDS
+from ..core.models.names import MODEL_WORDS
 from ..package import read_parts, zipped
 from ..templates import TEMPLATES
 from .environment import Environment

@@ -14,7 +14,7 @@ from pyopenvba.exceptions import PyOpenVBAError
 
 from .. import __version__
 from ..core.errors import Refusal
-from ..links import Check, Link, links
+from ..doctor_checks import Check, Link, links
 from . import launch
 from .environment import Environment
 from .installer import installed_path

@@ -9,8 +9,8 @@ import numpy as np
 from ..cells.block import Block, python_cell
 from ..cells.python_values import as_block
 from ..cells.values import ERROR_NUMBERS, Cell, CellError, Result, as_grid
-from ..core.calendar import date_system
 from ..core.errors import VALUE
+from ..core.series.calendar import date_system
 from .launch import IN_1904, PACKED_RANGE
 
 # COM hands over CVErr(n) as the integer 0x800A0000 + n. A number in a cell is always a float.

@@ -12,8 +12,8 @@ import numpy as np
 from ..cells.addresses import LAST_ROW
 from ..cells.block import Block
 from ..cells.limits import MAX_CELLS, refuse_past
-from ..cells.number_text import POINT
-from ..cells.text import Habits, Kind
+from ..cells.parsing.numbers import POINT
+from ..cells.parsing.text import Habits, Kind
 from ..cells.values import ERROR_NUMBERS, Cell, CellError
 from ..core.errors import Refusal
 from .sheet import Sheet, padded

@@ -10,8 +10,8 @@ import formualizer
 
 from ..cells.addresses import Area, column_letters
 from ..cells.values import CellError, Result
-from ..core.calendar import date_system
 from ..core.errors import VALUE
+from ..core.series.calendar import date_system
 from ..functions import FUNCTIONS
 from ..functions.declaration import Function
 from ..package import read_parts, zipped

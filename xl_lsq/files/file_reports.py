@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..cells.addresses import Area
-from ..cells.column_choice import Wishes
-from ..cells.selection import Selection, Strip, select
-from ..cells.text import Habits
+from ..cells.parsing.text import Habits
 from ..reports.regression_report import RegressionReport
 from ..reports.standalone_table import standalone_table
+from ..tables.column_choice import Wishes
+from ..tables.selection import Selection, Strip, select
 from .reading import open_sheet
 from .sheet import Sheet
 from .xlsx_painter import paint

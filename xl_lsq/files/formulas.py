@@ -7,7 +7,7 @@ from typing import Any
 import formualizer
 
 from ..cells.addresses import LAST_COLUMN, column_letters
-from ..cells.text import Habits
+from ..cells.parsing.text import Habits
 from ..cells.values import Result
 from ..core.errors import VALUE, LsqError
 from .engine import Engine, to_engine

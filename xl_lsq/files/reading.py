@@ -9,7 +9,7 @@ import formualizer
 import numpy as np
 import python_calamine
 
-from ..cells.text import Habits
+from ..cells.parsing.text import Habits
 from ..core.errors import Refusal, quoted
 from .delimited import read_delimited
 from .sheet import Sheet

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from ..cells.addresses import Area
 from ..cells.block import Block
-from ..cells.selection import Piece
 from ..core.errors import VALUE, LsqError
+from ..tables.selection import Piece
 
 
 class Sheet(NamedTuple):

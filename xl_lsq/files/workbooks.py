@@ -13,10 +13,10 @@ import python_calamine as calamine
 
 from ..cells.block import Block, python_cell
 from ..cells.limits import MAX_CELLS, refuse_past
-from ..cells.text import Habits
+from ..cells.parsing.text import Habits
 from ..cells.values import Cell, CellError
-from ..core.calendar import date_system
 from ..core.errors import Refusal, quoted
+from ..core.series.calendar import date_system
 from .engine import Engine
 from .sheet import Sheet, padded
 

@@ -7,7 +7,7 @@ from ..cells.observations import observe, refuse_errors
 from ..cells.orientation import Variables
 from ..cells.values import Result, figure_cell, figure_grid, number_grid
 from ..core.errors import DIV0, NA, VALUE, LsqError, counted
-from ..core.systems import System
+from ..core.textbook.systems import System
 from .declaration import worksheet_function
 from .examples import Ref, Y
 from .parameters import cells, word

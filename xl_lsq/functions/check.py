@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from ..cells.findings import dropped_rows, undated_stamps
 from ..cells.values import OUT_OF_RANGE, Result, figure_cell
-from ..core.diagnostics import diagnoses
 from ..core.errors import LsqError, counted, quoted
-from ..core.fit import Fit
-from ..core.statistics import statistic
+from ..core.inference.diagnostics import diagnoses
+from ..core.inference.statistics import statistic
+from ..core.models.fit import Fit
 from .declaration import worksheet_function
 from .examples import BLOCK
 from .figures import several_slopes

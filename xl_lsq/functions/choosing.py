@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 from ..cells.block import Block
 from ..cells.observations import read_ranges, refuse_errors
 from ..cells.orientation import alongside
-from ..cells.text import Kind
+from ..cells.parsing.text import Kind
 from ..cells.values import NOT_AVAILABLE, Cell, CellError, Grid, Result, figure_cell
-from ..core.equations import ALL_DIGITS
 from ..core.errors import DIV0, NA, NUM, VALUE, LsqError
-from ..core.fit import Fit
-from ..core.influence import leave_one_out_error
-from ..core.linear_models import LINEAR
-from ..core.models import NAMED_MODELS
-from ..core.statistics import statistic_or_nan
-from ..core.subsets import Search
+from ..core.inference.influence import leave_one_out_error
+from ..core.inference.statistics import statistic_or_nan
+from ..core.inference.subsets import Search
+from ..core.models.equations import ALL_DIGITS
+from ..core.models.fit import Fit
+from ..core.models.linear import LINEAR
+from ..core.models.names import NAMED_MODELS
 from .declaration import worksheet_function
 from .examples import BLOCK, Ref
 from .parameters import Modelled, Points, cells, word

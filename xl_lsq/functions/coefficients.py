@@ -6,13 +6,13 @@ from ..cells.block import Block
 from ..cells.observations import read_ranges
 from ..cells.options import read_starts, read_whole_number, single_cell
 from ..cells.values import Result, figure_grid
-from ..core.curves import Curve
-from ..core.ellipse import fit_ellipse as ellipse_through
 from ..core.errors import VALUE, LsqError
-from ..core.fit import Model
-from ..core.linear_models import polynomial
-from ..core.models import NAMED_MODELS
-from ..core.worked import line_from_statistics, line_from_sums
+from ..core.models.curves import Curve
+from ..core.models.ellipse import fit_ellipse as ellipse_through
+from ..core.models.fit import Model
+from ..core.models.linear import polynomial
+from ..core.models.names import NAMED_MODELS
+from ..core.textbook.worked import line_from_statistics, line_from_sums
 from .declaration import Argument, Reader, worksheet_function
 from .examples import BLOCK, Ref
 from .parameters import Data, Fitted, Weights, cells, number, word

@@ -12,8 +12,8 @@ from typing import Any
 
 from ..cells.block import Block
 from ..cells.collector import uncollected
+from ..cells.parsing.text import Kind
 from ..cells.python_values import as_block
-from ..cells.text import Kind
 from ..cells.values import CellError, Result
 from ..core.errors import VALUE, LsqError
 

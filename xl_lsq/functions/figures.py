@@ -5,11 +5,11 @@ from typing import Annotated
 from ..cells.block import Block
 from ..cells.options import read_word
 from ..cells.values import Cell, CellError, Result, figure_cell
-from ..core.equations import ALL_DIGITS
 from ..core.errors import DIV0, NA, VALUE, LsqError
-from ..core.fit import Fit
-from ..core.statistics import STATISTICS, statistic
-from ..core.worked import proposed_line_sse
+from ..core.inference.statistics import STATISTICS, statistic
+from ..core.models.equations import ALL_DIGITS
+from ..core.models.fit import Fit
+from ..core.textbook.worked import proposed_line_sse
 from .declaration import worksheet_function
 from .examples import BLOCK, X, Y
 from .parameters import Fitted, Points, cells, number

@@ -10,9 +10,9 @@ from ..cells.limits import refuse_too_large
 from ..cells.observations import read_ranges
 from ..cells.options import read_rate
 from ..cells.values import Result, number_grid
-from ..core import learning
 from ..core.errors import VALUE, LsqError
-from ..core.sample import MAX_TERMS
+from ..core.solver.sample import MAX_TERMS
+from ..core.textbook import learning
 from .declaration import Argument, Reader, worksheet_function
 from .examples import BLOCK, X, Y
 from .parameters import Observed, cells, count, word

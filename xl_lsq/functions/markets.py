@@ -12,13 +12,13 @@ from ..cells.observations import observe, refuse_errors
 from ..cells.options import read_number
 from ..cells.orientation import Variables, alongside
 from ..cells.values import CellError, Grid, Result, figure_cell
-from ..core.calendar import PERIODS_PER_YEAR, Days, usual_periods_per_year
-from ..core.dated import joined
+from ..core.arithmetic.decimals import Floats
 from ..core.errors import DIV0, NA, NUM, VALUE, LsqError
-from ..core.linear_models import LINEAR
-from ..core.precision import Floats
-from ..core.sample import Sample
-from ..core.statistics import statistic_or_nan
+from ..core.inference.statistics import statistic_or_nan
+from ..core.models.linear import LINEAR
+from ..core.series.calendar import PERIODS_PER_YEAR, Days, usual_periods_per_year
+from ..core.series.dated import joined
+from ..core.solver.sample import Sample
 from .declaration import worksheet_function
 from .examples import MARKET, STOCK
 from .parameters import cells, word

@@ -14,10 +14,10 @@ from ..cells.options import (
     single_cell,
 )
 from ..core.errors import NUM, VALUE, LsqError, counted
-from ..core.fit import Fit, Model
-from ..core.inference import Errors
-from ..core.models import MODEL_WORDS
-from ..core.sample import Sample
+from ..core.inference.intervals import Errors
+from ..core.models.fit import Fit, Model
+from ..core.models.names import MODEL_WORDS
+from ..core.solver.sample import Sample
 from .declaration import Argument, Reader
 
 _DATA = Argument(

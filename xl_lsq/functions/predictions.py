@@ -10,8 +10,8 @@ from ..cells.observations import observe
 from ..cells.orientation import Variables
 from ..cells.values import NOT_AVAILABLE, CellError, Result, number_grid
 from ..core.errors import NUM
-from ..core.inference import calibration, intervals
-from ..core.linear_models import LINEAR
+from ..core.inference.intervals import calibration, intervals
+from ..core.models.linear import LINEAR
 from .declaration import worksheet_function
 from .examples import BLOCK
 from .parameters import Analysed, Analysis, Level, Points, cells, word

@@ -9,21 +9,21 @@ import numpy as np
 from ..cells.block import Block
 from ..cells.observations import Observations, refuse_errors
 from ..cells.values import NOT_AVAILABLE, Cell, Grid, Result, figure_cell, figure_grid, number_grid
-from ..core import generalised
+from ..core.arithmetic.decimals import UNDEFINED, Floats, precise
 from ..core.errors import NA, NUM, VALUE, LsqError
-from ..core.fit import Fit
-from ..core.inference import (
+from ..core.inference.influence import influence
+from ..core.inference.intervals import (
     CLASSIC,
     COEFFICIENT_COLUMNS,
     Errors,
     coefficient_table,
     variance_inflation,
 )
-from ..core.influence import influence
-from ..core.linear_models import LINEAR
-from ..core.precision import UNDEFINED, Floats, precise
-from ..core.statistics import statistic_or_nan
-from ..core.worked import FORMS, worked_columns
+from ..core.inference.statistics import statistic_or_nan
+from ..core.models import generalised
+from ..core.models.fit import Fit
+from ..core.models.linear import LINEAR
+from ..core.textbook.worked import FORMS, worked_columns
 from .declaration import worksheet_function
 from .examples import BLOCK, Ref
 from .parameters import (

@@ -10,12 +10,12 @@ from ..cells.limits import refuse_too_large
 from ..cells.observations import Observations
 from ..cells.options import read_model, read_number, read_word, single_cell
 from ..cells.values import NOT_AVAILABLE, Result, figure_cell, figure_grid, number_grid
-from ..core import trends
 from ..core.errors import NUM, VALUE, LsqError
-from ..core.fit import Model
-from ..core.rolling import rolling_fits
-from ..core.sample import MAX_TERMS, Sample
-from ..core.statistics import statistic
+from ..core.inference.statistics import statistic
+from ..core.models.fit import Model
+from ..core.series import trends
+from ..core.series.rolling import rolling_fits
+from ..core.solver.sample import MAX_TERMS, Sample
 from .declaration import Argument, Reader, worksheet_function
 from .examples import BLOCK
 from .parameters import MODEL, Level, Observed, Points, count

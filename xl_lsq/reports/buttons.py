@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..cells.addresses import LAST_ROW
-from ..cells.column_choice import Wishes
-from ..cells.selection import Piece, Selection, Strip, select
 from ..core.errors import Refusal, quoted
-from ..core.models import parse_model
+from ..core.models.names import parse_model
+from ..tables.column_choice import Wishes
+from ..tables.selection import Piece, Selection, Strip, select
 from .layout import Report
 from .regression_report import RegressionReport
 from .standalone_table import standalone_table

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from ..cells.addresses import Area
 from ..cells.values import number_grid
-from ..core.fit import Fit
-from ..core.inference import intervals
-from ..core.precision import Floats
+from ..core.arithmetic.decimals import Floats
+from ..core.inference.intervals import intervals
+from ..core.models.fit import Fit
 from . import styles
 from .layout import Chart, Column, Entry, Series
 from .styles import axis_format, digits_for

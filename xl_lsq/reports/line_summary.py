@@ -10,11 +10,11 @@ import numpy as np
 
 from ..cells.addresses import Area
 from ..cells.values import Cell, CellError, figure_cell
+from ..core.arithmetic.decimals import precise
 from ..core.errors import DIV0
-from ..core.fit import Fit
-from ..core.precision import precise
-from ..core.statistics import statistic
-from ..core.worked import WorkedColumns
+from ..core.inference.statistics import statistic
+from ..core.models.fit import Fit
+from ..core.textbook.worked import WorkedColumns
 from . import styles
 from .layout import Entry, Formula, Style
 from .source_formulas import text_literal

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..cells.addresses import Area
-from ..cells.selection import Selection
 from ..cells.values import Cell, CellError, Grid
-from ..core.equations import variable_names
 from ..core.errors import counted
-from ..core.fit import Fit, Model
-from ..core.inference import CLASSIC
+from ..core.inference.intervals import CLASSIC
+from ..core.models.equations import variable_names
+from ..core.models.fit import Fit, Model
 from ..functions.check import findings
 from ..functions.parameters import Analysis
 from ..functions.tables import summary_sections
+from ..tables.selection import Selection
 from . import styles
 from .fit_charts import LEVEL, FitCharts
 from .layout import Entry, Report, Style

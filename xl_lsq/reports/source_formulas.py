@@ -9,8 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..cells.selection import Selection, Strip
-from ..cells.text import GAP_MARKERS, Kind
+from ..cells.parsing.text import GAP_MARKERS, Kind
+from ..tables.selection import Selection, Strip
 
 
 def text_literal(text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ..cells.addresses import Area
-from ..cells.selection import Selection, Strip
+from ..tables.selection import Selection, Strip
 from . import styles
 from .layout import Column, Entry, Report
 from .styles import digits_for

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from ..cells.addresses import LAST_COLUMN, LAST_ROW, Area, column_letters
-from ..cells.selection import Selection
-from ..cells.text import Kind
+from ..cells.parsing.text import Kind
 from ..cells.values import Cell, number_grid
+from ..core.arithmetic.decimals import Floats
 from ..core.errors import NUM, VALUE, LsqError, counted, quoted
-from ..core.linear_models import LINEAR
-from ..core.precision import Floats
-from ..core.worked import worked_columns
+from ..core.models.linear import LINEAR
+from ..core.textbook.worked import worked_columns
+from ..tables.selection import Selection
 from . import line_summary, styles
 from .layout import Chart, Column, Entry, Formula, Report, Series, Style
 from .line_summary import LineSummary

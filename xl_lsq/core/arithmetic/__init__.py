@@ -1,0 +1,1 @@
+"""Extended precision: long decimals, double-doubles, and exact cross products."""

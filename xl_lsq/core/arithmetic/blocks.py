@@ -1,0 +1,21 @@
+"""Working through long columns a block at a time, so that the work stays in the cache."""
+
+import numpy as np
+
+from .decimals import Floats
+
+# The longest dot product that OpenBLAS takes without waking its threads.
+LONGEST_BLOCK = 10_000
+
+
+def row_blocks(n: int, columns: int) -> list[slice]:
+    """Blocks for work on this many columns. Each is whole cache lines, to keep rows aligned."""
+    height = LONGEST_BLOCK if columns <= 12 else 4096
+    return [slice(start, min(start + height, n)) for start in range(0, n, height)]
+
+
+def aligned_empty(rows: int, length: int) -> Floats:
+    """An array that starts on a cache line, which vector instructions are quicker for."""
+    memory = np.empty(rows * length + 8)
+    start = -memory.__array_interface__["data"][0] % 64 // 8
+    return memory[start : start + rows * length].reshape(rows, length)

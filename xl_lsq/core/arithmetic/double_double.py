@@ -1,0 +1,65 @@
+"""Doubled precision from pairs of doubles, by Knuth's and Dekker's error-free steps.
+
+`np.longdouble` is no help, since it is a plain double on Windows.
+"""
+
+from decimal import Decimal
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .decimals import Floats, precise
+
+# (high, low), each an array or a number. `low` is None where `high` is the whole value.
+Doubled: TypeAlias = tuple[Any, Any]
+
+# The relative error that a chain of these operations stays within.
+DOUBLED_ROUNDING = Decimal(2.0**-100)
+_SPLITTER = 2.0**27 + 1
+
+
+def two_sum(a: Any, b: Any) -> Doubled:
+    total = a + b
+    b_part = total - a
+    return total, (a - (total - b_part)) + (b - b_part)
+
+
+def _halves(a: Any) -> Doubled:
+    stretched = a * _SPLITTER
+    high = stretched - (stretched - a)
+    return high, a - high
+
+
+def two_product(a: Any, b: Any) -> Doubled:
+    product = a * b
+    (a_high, a_low), (b_high, b_low) = _halves(a), _halves(b)
+    return product, (a_high * b_high - product) + a_high * b_low + a_low * b_high + a_low * b_low
+
+
+def add(a: Doubled, b: Doubled) -> Doubled:
+    high, low = two_sum(a[0], b[0])
+    for part in (a[1], b[1]):
+        if part is not None:
+            low = low + part
+    return high, low
+
+
+def multiply(a: Doubled, b: Doubled) -> Doubled:
+    high, low = two_product(a[0], b[0])
+    if a[1] is not None:
+        low = low + a[1] * b[0]
+    if b[1] is not None:
+        low = low + a[0] * b[1]
+    return high, low
+
+
+def square_root(values: Floats) -> Doubled:
+    root = np.sqrt(values)
+    square, square_low = two_product(root, root)
+    return root, ((values - square) - square_low) / np.maximum(2 * root, 2.0**-1000)
+
+
+@precise
+def from_decimal(value: Decimal) -> Doubled:
+    high = float(value)
+    return high, float(value - Decimal(high))

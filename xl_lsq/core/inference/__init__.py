@@ -1,0 +1,1 @@
+"""Statistics, tests, intervals and diagnostics of a fit."""

@@ -1,0 +1,152 @@
+"""The figures that describe a fit as a whole, each by its public name."""
+
+import math
+from collections.abc import Callable
+from decimal import Decimal
+
+import numpy as np
+
+from ..arithmetic.decimals import UNDEFINED, ZERO, precise
+from ..errors import DIV0, NA, LsqError, quoted
+from ..models.fit import Fit
+from ..solver.moments import Moments, sum_of_squares
+from ..solver.normal_equations import Solution
+from ..solver.sample import Sample
+from ..solver.scaling import scale_to_one
+from .intervals import f_tail
+
+
+@precise
+def statistic(fit: Fit, name: str) -> Decimal:
+    """Raises #DIV/0! where the data leaves the figure undefined, and #N/A where the model does."""
+    return Decimal(STATISTICS[name](fit))
+
+
+def statistic_or_nan(fit: Fit, name: str) -> Decimal:
+    try:
+        return statistic(fit, name)
+    except LsqError:
+        return UNDEFINED
+
+
+def _spare_rows(fit: Fit) -> int:
+    if not fit.df:
+        raise LsqError(
+            DIV0,
+            "There are only as many rows as coefficients, so the fit passes through every point, "
+            "and standard errors, t, p and F are undefined.",
+        )
+    return fit.df
+
+
+def _variation(fit: Fit) -> Decimal:
+    if not fit.sst:
+        name = quoted(fit.sample.y_name)
+        raise LsqError(DIV0, f"{name} never varies, so r, R² and F are undefined.")
+    return fit.sst
+
+
+def _scatter(fit: Fit) -> Decimal:
+    _spare_rows(fit)
+    if not fit.sse:
+        raise LsqError(
+            DIV0, "The fit is perfect, so t, p, F, AIC, BIC and Durbin–Watson are undefined."
+        )
+    return fit.sse
+
+
+def _one_x(fit: Fit) -> Moments:
+    if len(fit.sample.x) > 1:
+        raise LsqError(NA, "ssxx, ssxy and mean_x are undefined with several x columns.")
+    return fit.moments
+
+
+def _r2(fit: Fit) -> Decimal:
+    return 1 - fit.sse / _variation(fit)
+
+
+def _r(fit: Fit) -> Decimal:
+    if (r2 := _r2(fit)) < 0:
+        raise LsqError(NA, "The curve fits worse than the mean of y, so r is undefined.")
+    return (
+        -r2.sqrt() if fit.has_slopes and len(fit.slopes) == 1 and fit.slopes[0] < 0 else r2.sqrt()
+    )
+
+
+def _adjusted_r2(fit: Fit) -> Decimal:
+    return 1 - (1 - _r2(fit)) * (fit.sample.n - fit.has_constant) / _spare_rows(fit)
+
+
+def _linear(fit: Fit, figures: str) -> Solution:
+    if not (fit.is_linear and fit.regression):
+        raise LsqError(NA, f"The {fit.model_name} model does not define {figures}.")
+    return fit.regression.solution
+
+
+def _log_r2(fit: Fit) -> Decimal:
+    if not fit.logs_y:
+        raise LsqError(NA, 'log_r2 is defined for the "exp" and "power" models.')
+    _variation(fit)
+    solution = _linear(fit, "log_r2")
+    return 1 - solution.sse / solution.sst
+
+
+def _model_df(fit: Fit) -> int:
+    if fit.rank == fit.has_constant:
+        raise LsqError(DIV0, "No x varies, so F is undefined.")
+    return fit.rank - fit.has_constant
+
+
+def _f(fit: Fit) -> Decimal:
+    """On the scale that was fitted, where the test holds."""
+    solution = _linear(fit, "F and its p")
+    _variation(fit)
+    _scatter(fit)
+    return max(solution.sst - solution.sse, ZERO) / _model_df(fit) / (solution.sse / fit.df)
+
+
+def deviance(sse: Decimal, sample: Sample) -> float:
+    """−2 times the greatest log-likelihood."""
+    log_weights = 0.0 if sample.weights is None else float(np.log(sample.weights).sum())
+    return sample.n * (float((sse / sample.n).ln()) + math.log(math.tau) + 1) - log_weights
+
+
+def _information(fit: Fit, cost_per_parameter: float) -> float:
+    """As R's AIC and BIC, which count the error variance as a parameter."""
+    if fit.regression is None:
+        raise LsqError(NA, f"The {fit.model_name} model does not define AIC and BIC.")
+    return deviance(_scatter(fit), fit.sample) + cost_per_parameter * (fit.rank + 1)
+
+
+def _durbin_watson(fit: Fit) -> Decimal:
+    if not _scatter(fit).is_finite():
+        return fit.sse
+    residuals = fit.residuals * scale_to_one(np.abs(fit.residuals).max())
+    residuals *= fit.sample.root_weights
+    return sum_of_squares(np.diff(residuals)) / sum_of_squares(residuals)
+
+
+STATISTICS: dict[str, Callable[[Fit], Decimal | float]] = {
+    "n": lambda fit: fit.sample.n,
+    "df": lambda fit: fit.df,
+    "r": _r,
+    "r2": _r2,
+    "adj_r2": _adjusted_r2,
+    "log_r2": _log_r2,
+    "sse": lambda fit: fit.sse,
+    "ssr": lambda fit: fit.sst - fit.sse,
+    "sst": lambda fit: fit.sst,
+    "mse": lambda fit: fit.sse / _spare_rows(fit),
+    "mse_n": lambda fit: fit.sse / fit.sample.n,
+    "se": lambda fit: (fit.sse / _spare_rows(fit)).sqrt(),
+    "ssxx": lambda fit: _one_x(fit).ssxx,
+    "ssxy": lambda fit: _one_x(fit).ssxy,
+    "ssyy": lambda fit: fit.moments.ssyy,
+    "mean_x": lambda fit: _one_x(fit).mean_x,
+    "mean_y": lambda fit: fit.moments.mean_y,
+    "f": _f,
+    "p": lambda fit: f_tail(float(_f(fit)), _model_df(fit), fit.df),
+    "aic": lambda fit: _information(fit, 2),
+    "bic": lambda fit: _information(fit, math.log(fit.sample.n)),
+    "dw": _durbin_watson,
+}

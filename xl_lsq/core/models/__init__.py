@@ -1,0 +1,1 @@
+"""The fit, and the models that make one."""

@@ -1,0 +1,191 @@
+"""Typed curves: parsed against a fixed grammar into a tree, and never executed as code."""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from ..errors import NUM, VALUE, LsqError, quoted
+
+MAX_LENGTH, MAX_DEPTH = 1000, 50
+NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+NAME = r"[^\W\d]\w*"
+_TOKEN = re.compile(rf"{NUMBER}|{NAME}|\S")
+
+# Each function, and its derivative from its argument and its value.
+_FUNCTIONS: dict[str, tuple[Callable[..., Any], ...]] = {
+    "exp": (np.exp, lambda u, f: f),
+    "ln": (np.log, lambda u, f: 1 / u),
+    "log10": (np.log10, lambda u, f: 1 / (u * math.log(10))),
+    "sqrt": (np.sqrt, lambda u, f: 0.5 / f),
+    "abs": (np.abs, lambda u, f: np.sign(u)),
+    "sin": (np.sin, lambda u, f: np.cos(u)),
+    "cos": (np.cos, lambda u, f: -np.sin(u)),
+    "tan": (np.tan, lambda u, f: 1 + f * f),
+    "atan": (np.arctan, lambda u, f: 1 / (1 + u * u)),
+    "tanh": (np.tanh, lambda u, f: 1 - f * f),
+    "negate": (np.negative, lambda u, f: -1.0),
+}
+# Each operator, and its derivatives by its left and its right side.
+_OPERATORS: dict[str, tuple[Callable[..., Any], ...]] = {
+    "+": (np.add, lambda u, v, f: 1.0, lambda u, v, f: 1.0),
+    "-": (np.subtract, lambda u, v, f: 1.0, lambda u, v, f: -1.0),
+    "*": (np.multiply, lambda u, v, f: v, lambda u, v, f: u),
+    "/": (np.divide, lambda u, v, f: 1 / v, lambda u, v, f: -f / v),
+    "^": (
+        np.power,
+        lambda u, v, f: v * u ** (v - 1),
+        lambda u, v, f: np.where(f, f * np.log(u), 0),
+    ),
+}
+_BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "negate": 3, "^": 4}
+
+
+class Operation(NamedTuple):
+    kind: str
+    operands: tuple["Expression", ...]
+    depth: int
+
+
+Expression: TypeAlias = float | str | Operation  # a number, a name in lower case, or an operation
+
+
+def parse(text: str) -> Expression:
+    if len(text) > MAX_LENGTH:
+        raise LsqError(NUM, f"A curve may have at most {MAX_LENGTH:,} characters.")
+    parser = _Parser(re.sub(r"^\s*(?:[yY]\s*)?=", "", text.replace("−", "-")))
+    expression = parser.expression(1, 0)
+    parser.expect("")
+    return expression
+
+
+def _too_deep() -> LsqError:
+    return LsqError(NUM, f"A curve may nest at most {MAX_DEPTH} deep.")
+
+
+def _operation(kind: str, *operands: Expression) -> Operation:
+    depth = 1 + max(operand.depth if isinstance(operand, Operation) else 0 for operand in operands)
+    if depth > 2 * MAX_DEPTH:
+        raise _too_deep()
+    return Operation(kind, operands, depth)
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.tokens = ["", *reversed(_TOKEN.findall(text.lower()))]
+
+    def _unexpected(self, wanted: str) -> LsqError:
+        found = quoted(self.tokens[-1]) if self.tokens[-1] else "its end"
+        return LsqError(VALUE, f"The curve has {found} where {wanted} should be.")
+
+    def expect(self, token: str) -> None:
+        if self.tokens[-1] != token:
+            raise self._unexpected(quoted(token) if token else "an operator")
+        self.tokens.pop()
+
+    def expression(self, weakest: int, depth: int) -> Expression:
+        if depth > MAX_DEPTH:
+            raise _too_deep()
+        left = self._operand(depth)
+        while self.tokens[-1] in _OPERATORS and _BINDING[self.tokens[-1]] >= weakest:
+            kind = self.tokens.pop()
+            left = _operation(kind, left, self.expression(_BINDING[kind] + 1, depth + 1))
+            if kind == "^" == self.tokens[-1]:
+                raise LsqError(
+                    VALUE, "Put brackets in a^b^c: Excel and textbooks read it differently."
+                )
+        return left
+
+    def _operand(self, depth: int) -> Expression:
+        if not re.fullmatch(rf"{NUMBER}|{NAME}|[-+(]", self.tokens[-1]):
+            raise self._unexpected("a number, a name or a bracket")
+        token = self.tokens.pop()
+        if token in ("-", "+"):
+            operand = self.expression(_BINDING["negate"], depth + 1)
+            return _operation("negate", operand) if token == "-" else operand
+        if token == "(":
+            inside = self.expression(1, depth + 1)
+            self.expect(")")
+            return inside
+        if re.fullmatch(NUMBER, token):
+            return np.float64(token)
+        if self.tokens[-1] != "(":
+            return token
+        if token == "pi":
+            self.expect("(")
+            self.expect(")")
+            return np.float64(math.pi)
+        if token not in _FUNCTIONS or token == "negate":
+            legal = ", ".join(name.upper() for name in (*_FUNCTIONS, "pi") if name != "negate")
+            raise LsqError(VALUE, f"{quoted(token)} is not a function. Use one of: {legal}.")
+        return _operation(token, self._operand(depth + 1))
+
+
+def names_in(expression: Expression) -> Iterator[str]:
+    if isinstance(expression, str):
+        yield expression
+    elif isinstance(expression, Operation):
+        for operand in expression.operands:
+            yield from names_in(operand)
+
+
+def value_of(expression: Expression, values: Mapping[str, Any]) -> Any:
+    if not isinstance(expression, Operation):
+        return values[expression] if isinstance(expression, str) else expression
+    function = (_OPERATORS.get(expression.kind) or _FUNCTIONS[expression.kind])[0]
+    return function(*[value_of(operand, values) for operand in expression.operands])
+
+
+def with_derivatives(
+    expression: Expression, values: Mapping[str, Any], by: frozenset[str]
+) -> tuple[Any, dict[str, Any]]:
+    """The value, and its exact derivative by each of those names that it depends on."""
+    if not isinstance(expression, Operation):
+        return value_of(expression, values), {expression: 1.0} if expression in by else {}
+    parts = [with_derivatives(operand, values, by) for operand in expression.operands]
+    arguments = [value for value, _ in parts]
+    function, *rules = _OPERATORS.get(expression.kind) or _FUNCTIONS[expression.kind]
+    value = function(*arguments)
+    derivatives: dict[str, Any] = {}
+    for rule, (_, inner) in zip(rules, parts, strict=True):
+        if inner:
+            outer = rule(*arguments, value)
+            for name, derivative in inner.items():
+                term = outer * derivative
+                derivatives[name] = derivatives[name] + term if name in derivatives else term
+    return value, derivatives
+
+
+def is_linear_in(expression: Expression, names: frozenset[str]) -> bool:
+    if not isinstance(expression, Operation):
+        return True
+    involved = [not names.isdisjoint(names_in(operand)) for operand in expression.operands]
+    allowed = {"+": True, "-": True, "negate": True, "*": not all(involved), "/": not involved[-1]}
+    return allowed.get(expression.kind, not any(involved)) and all(
+        is_linear_in(operand, names) for operand in expression.operands
+    )
+
+
+def text_of(expression: Expression, texts: Mapping[str, str], context: int = 0) -> str:
+    """As Excel would read it, with some names replaced. There, -x^2 is (-x)^2."""
+    if isinstance(expression, str):
+        text = texts.get(expression, expression)
+        return f"({text})" if text.startswith("-") and context > 1 else text
+    if not isinstance(expression, Operation):
+        return "PI()" if expression == math.pi else f"{expression:.15G}"
+    kind, operands = expression.kind, expression.operands
+    if kind not in _BINDING:
+        return f"{kind.upper()}({text_of(operands[0], texts)})"
+    binding = _BINDING[kind]
+    if kind == "negate":
+        text = "-" + text_of(operands[0], texts, context=5)
+    else:
+        left = text_of(operands[0], texts, binding + (kind == "^"))
+        text = (
+            left
+            + (f" {kind} " if binding == 1 else kind)
+            + text_of(operands[1], texts, binding + 1)
+        )
+    return f"({text})" if binding < context else text

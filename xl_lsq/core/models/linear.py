@@ -1,0 +1,193 @@
+"""The models that are linear in their coefficients."""
+
+import itertools
+import math
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import partial
+
+import numpy as np
+
+from ..arithmetic.decimals import Decimals, Floats, precise
+from ..errors import NUM, LsqError, quoted
+from ..solver.design import Design
+from ..solver.moments import means
+from ..solver.normal_equations import Solution, solve
+from ..solver.regression import Regression
+from ..solver.sample import Sample, refuse_too_many
+from ..solver.scaling import Axis, log_axis, median_axis, plain_axis
+from ..solver.spans import Span, tight_spans
+from ..solver.terms import Columns, Powers, Products, Terms
+from .equations import ALL_DIGITS, Monomial, monomial_text, number_text, sum_text
+from .fit import Fit, never_varies, require_numbers, require_one_x, require_rows
+
+MAX_DEGREE = 20
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class LinearModel:
+    name: str
+    has_constant: bool = True
+    degree: int = 1
+    logs_x: bool = False
+    logs_y: bool = False
+    is_centred: bool = False
+    has_products: bool = False
+
+    @precise
+    def fit(self, sample: Sample) -> Fit:
+        if self.degree > 1 or self.logs_x:
+            require_numbers(sample, self)
+        if self.degree > 1:
+            require_one_x(sample, self)
+        monomials = self._monomials(sample)
+        refuse_too_many(len(monomials))
+        require_rows(sample, self, len(monomials) + self.has_constant)
+        solution = solve(self.design(sample))
+        if len(sample.x) == 1 and not solution.kept[1]:
+            raise never_varies(sample)
+        design, coefficients = solution.design, solution.coefficients[1 - self.has_constant :]
+        names = [self._term_name(monomial, sample.names) for monomial in monomials]
+        constant = ["Factor" if self.logs_y else "Mean" if self.is_centred else "Intercept"]
+        return Fit(
+            model_name=self.name,
+            sample=sample,
+            names=(*constant * self.has_constant, *names),
+            coefficients=with_factor(coefficients) if self.logs_y else coefficients,
+            curve=partial(design.predict, solution.working),
+            find_residuals=partial(design.residuals, solution.working),
+            write_equation=partial(self._equation, sample, solution, monomials),
+            regression=Regression(solution),
+            is_linear=True,
+            has_constant=self.has_constant,
+            logs_x=self.logs_x,
+            logs_y=self.logs_y,
+        )
+
+    def design(self, sample: Sample) -> Design:
+        terms = self._terms(sample)
+        response = self._axis(sample, sample.y_name, sample.y, sample.y_span, self.logs_y)
+        return Design(sample, terms, response, self.has_constant)
+
+    def _monomials(self, sample: Sample) -> list[Monomial]:
+        monomials = [(j,) * k for j in range(len(sample.x)) for k in range(1, self.degree + 1)]
+        if self.has_products:
+            for first, second in itertools.combinations(sample.columns(), 2):
+                monomials += itertools.product(first, second)
+        return monomials
+
+    def _term_name(self, monomial: Monomial, x_names: tuple[str, ...]) -> str:
+        if len(set(monomial)) > 1:
+            return " × ".join(x_names[j] for j in monomial)
+        name, power = x_names[monomial[0]], str(len(monomial)).translate(_SUPERSCRIPTS)
+        return f"ln({name})" if self.logs_x else name + power * (len(monomial) > 1)
+
+    def _terms(self, sample: Sample) -> Terms:
+        if self.degree > 1:
+            return Powers(median_axis(sample.x[0]), self.degree)
+        if self.has_products:
+            axes = tuple(plain_axis(span, may_shift=False) for span in tight_spans(sample.x))
+            return Products(axes, tuple((m[0], m[1]) for m in self._monomials(sample) if m[1:]))
+        variables = zip(sample.names, sample.x, sample.x_spans, strict=True)
+        axes = tuple(self._axis(sample, *variable, self.logs_x) for variable in variables)
+        return Columns(axes, means(sample) if self.is_centred else ())
+
+    def _axis(self, sample: Sample, name: str, values: Floats, span: Span, log: bool) -> Axis:
+        if not log:
+            return plain_axis(span, may_shift=self.has_constant)
+        lowest, highest = float(values.min()), float(values.max())
+        if lowest <= 0:
+            index = int(np.argmax(values <= 0))
+            raise LsqError(
+                NUM,
+                f"The {self.name} model needs {quoted(name)} above zero, "
+                f"but it is {values[index]:g} in {sample.place(index)}.",
+            )
+        if highest / lowest > 1e300:
+            raise LsqError(NUM, f"{quoted(name)} spans more than 300 powers of ten.")
+        return log_axis(lowest, highest)
+
+    @precise
+    def _equation(
+        self, sample: Sample, solution: Solution, monomials: list[Monomial], digits: int
+    ) -> str:
+        coefficients, terms = solution.coefficients.copy(), solution.design.terms
+        if isinstance(terms, Columns) and terms.about:
+            kept = solution.kept[1:]
+            coefficients[0] -= coefficients[1:][kept] @ np.array(terms.about)[kept]
+        pairs = zip([(), *monomials], coefficients, strict=True)
+        return monomial_text(pairs, sample.x, digits, logs_x=self.logs_x, logs_y=self.logs_y)
+
+
+@precise
+def with_factor(coefficients: Decimals) -> Decimals:
+    """a in the place of ln a."""
+    # Far below any double, yet short of where a decimal would underflow to a false zero.
+    return np.array([max(coefficients[0], Decimal(-(10**6))).exp(), *coefficients[1:]])
+
+
+def polynomial(degree: int) -> LinearModel:
+    if not 1 <= degree <= MAX_DEGREE:
+        raise LsqError(NUM, f"A polynomial's degree must be from 1 to {MAX_DEGREE}.")
+    return LinearModel(f"poly {degree}", degree=degree)
+
+
+@dataclass(frozen=True)
+class Fourier:
+    harmonics: int
+    period: float | None = None  # None is 2π
+
+    @property
+    def name(self) -> str:
+        return f"fourier {self.harmonics}" + (f" {self.period:.15g}" if self.period else "")
+
+    def waves(self, x: Floats) -> Floats:
+        """cos and sin of each harmonic. Whole periods come off x first, with no rounding."""
+        with np.errstate(all="ignore"):
+            if self.period:
+                angles = np.fmod(x[0], self.period) / self.period * math.tau
+            else:
+                angles = np.arctan2(np.sin(x[0]), np.cos(x[0]))
+        multiples = np.arange(1, self.harmonics + 1)[:, None]
+        waves = np.stack([np.cos(multiples * angles), np.sin(multiples * angles)], axis=1)
+        # sin(π) must be zero, or its rounding would be fitted as if it were a wave.
+        waves[np.abs(waves) < 4e-15 * multiples[:, None]] = 0
+        return waves.reshape(2 * self.harmonics, -1)
+
+    def fit(self, sample: Sample) -> Fit:
+        require_numbers(sample, self)
+        require_one_x(sample, self)
+        refuse_too_many(2 * self.harmonics)
+        require_rows(sample, self, 2 * self.harmonics + 1)
+        waves = list(itertools.product(range(1, self.harmonics + 1), ("cos", "sin")))
+        linear = LINEAR.fit(sample.with_x(self.waves(sample.x)))
+        if np.ptp(sample.x) == 0:
+            raise never_varies(sample)
+        assert linear.regression
+
+        def equation(digits: int) -> str:
+            period = number_text(self.period or 0, ALL_DIGITS)
+            angle = f"2*PI()*x/{period}" if self.period else "x"
+            factors = [
+                "",
+                *(f"{wave.upper()}({k}*{angle})".replace("(1*", "(") for k, wave in waves),
+            ]
+            return sum_text(zip(linear.coefficients, factors, strict=True), digits)
+
+        return replace(
+            linear,
+            model_name=self.name,
+            sample=sample,
+            names=("Intercept", *(f"{wave} {k}" for k, wave in waves)),
+            curve=lambda x: linear.curve(self.waves(x)),
+            write_equation=equation,
+            regression=replace(linear.regression, variables=self.waves),
+        )
+
+
+LINEAR = LinearModel("linear")
+ORIGIN = LinearModel("origin", has_constant=False)
+EXP = LinearModel("exp", logs_y=True)
+POWER = LinearModel("power", logs_x=True, logs_y=True)
+LOG = LinearModel("log", logs_x=True)

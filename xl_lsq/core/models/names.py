@@ -1,0 +1,77 @@
+"""The words that name the models."""
+
+import math
+import re
+from collections.abc import Callable
+
+from ..errors import NUM, VALUE, LsqError, quoted
+from .curves import Curve, DirectCurve
+from .expressions import NAME, NUMBER
+from .fit import Model
+from .linear import EXP, LINEAR, LOG, ORIGIN, POWER, Fourier, LinearModel, polynomial
+from .robust_lines import ABSOLUTE, MINIMAX, Deming
+
+_MODELS: tuple[Model, ...] = (
+    LINEAR,
+    ORIGIN,
+    LinearModel("quadratic", degree=2),
+    LinearModel("cubic", degree=3),
+    EXP,
+    POWER,
+    LOG,
+    DirectCurve("exp direct"),
+    DirectCurve("power direct", logs_x=True),
+    LinearModel("centred", is_centred=True),
+    LinearModel("interactions", has_products=True),
+    Deming("orthogonal"),
+    ABSOLUTE,
+    MINIMAX,
+)
+NAMED_MODELS = {model.name: model for model in _MODELS}
+MODEL_WORDS = (*NAMED_MODELS, "poly 5", "fourier 3", "deming 2")
+
+
+def _positive(text: str, name: str) -> float:
+    if not 0 < (number := float(text)) < math.inf:
+        raise LsqError(NUM, f"The {name} must be above zero.")
+    return number
+
+
+def _fourier(harmonics: str, period: str | None) -> Model:
+    _positive(harmonics, "number of harmonics")
+    return Fourier(int(harmonics), _positive(period, "period") if period else None)
+
+
+_WITH_NUMBERS: dict[str, Callable[..., Model]] = {
+    r"poly ?([0-9]{1,9})": lambda degree: polynomial(int(degree)),
+    rf"fourier ?([0-9]{{1,9}})(?: (-?{NUMBER}))?": _fourier,
+    rf"deming ?(-?{NUMBER})": lambda ratio: Deming(
+        f"deming {ratio[:20]}", _positive(ratio, "ratio")
+    ),
+}
+
+
+def tidied(word: str) -> str:
+    """Any option word, whatever its case, spacing and spelling."""
+    return " ".join(word.lower().split()).replace("centered", "centred")
+
+
+def parse_model(text: str) -> Model:
+    word = tidied(text)
+    if word in NAMED_MODELS:
+        return NAMED_MODELS[word]
+    for pattern, make in _WITH_NUMBERS.items():
+        if match := re.fullmatch(pattern, word):
+            return make(*match.groups())
+    if re.search(r"[;*/^(+=]", word):
+        formula, *starts = text.strip().rstrip(";").split(";")
+        return Curve.typed(formula, [_start(part) for part in starts])
+    legal = ", ".join(MODEL_WORDS)
+    raise LsqError(VALUE, f"{quoted(word[:20])} is not a model. Use one of: {legal}, or a curve.")
+
+
+def _start(text: str) -> tuple[str, float]:
+    match = re.fullmatch(rf"({NAME})\s*=\s*([-+]?{NUMBER})", text.strip().replace("−", "-"))
+    if not match:
+        raise LsqError(VALUE, f"{quoted(text.strip())} should be a starting value, such as a=0.5.")
+    return match[1], float(match[2])

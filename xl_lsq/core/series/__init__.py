@@ -1,0 +1,1 @@
+"""Time, dated tables, rolling fits and forecasts."""

@@ -1,0 +1,1 @@
+"""Linear least squares: scaling, the design matrix, elimination and error bounds."""

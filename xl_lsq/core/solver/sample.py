@@ -1,0 +1,97 @@
+"""The observations that a model is fitted to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arithmetic.decimals import Floats
+from ..errors import NUM, LsqError
+from .spans import Span, spans
+
+MAX_TERMS = 250
+
+
+def refuse_too_many(terms: int) -> None:
+    if terms > MAX_TERMS:
+        raise LsqError(NUM, f"x makes {terms:,} terms, and the limit is {MAX_TERMS}.")
+
+
+class Numbering(NamedTuple):
+    """How a message points at an observation."""
+
+    numbers: Sequence[int] = range(1, 2**31)
+    noun: str = "row"
+    suffix: str = " of the data"
+
+    def place(self, index: int) -> str:
+        return f"{self.noun} {self.numbers[index]}{self.suffix}"
+
+    def after(self, count: int) -> "Numbering":
+        return self._replace(numbers=self.numbers[count:]) if count else self
+
+
+WITHIN_THE_DATA = Numbering()
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Numbers for y and each x. Note that `x[j]` is the whole of variable j."""
+
+    x: Floats
+    y: Floats
+    weights: Floats | None
+    names: tuple[str, ...]
+    y_name: str = "y"
+    # For each variable that is a word's indicator, which column of words it came from.
+    categories: tuple[int | None, ...] = ()
+    numbering: Numbering = WITHIN_THE_DATA
+    kept: NDArray[np.intp] | None = None  # each row's position before any were dropped
+
+    @property
+    def n(self) -> int:
+        return len(self.y)
+
+    @property
+    def has_categories(self) -> bool:
+        return any(column is not None for column in self.categories)
+
+    @property
+    def root_weights(self) -> Floats | float:
+        return 1.0 if self.weights is None else np.sqrt(self.weights)
+
+    def columns(self) -> list[list[int]]:
+        """The variables that each x column made."""
+        groups: dict[int, list[int]] = {}
+        for j, column in enumerate(self.categories or [None] * len(self.x)):
+            groups.setdefault(-1 - j if column is None else column, []).append(j)
+        return list(groups.values())
+
+    def place(self, index: int) -> str:
+        return self.numbering.place(index if self.kept is None else int(self.kept[index]))
+
+    @cached_property
+    def x_spans(self) -> list[Span]:
+        return spans(self.x)
+
+    @cached_property
+    def y_span(self) -> Span:
+        return spans(self.y[None])[0]
+
+    def with_x(self, x: Floats) -> Self:
+        """The same rows, with other variables."""
+        return replace(self, x=x, names=("x",) * len(x), categories=())
+
+    def keeping(self, kept: NDArray[np.intp]) -> Self:
+        return replace(
+            self,
+            x=np.array([values[kept] for values in self.x])
+            if len(self.x) > 1
+            else self.x[0][kept][None],
+            y=self.y[kept],
+            weights=None if self.weights is None else self.weights[kept],
+            kept=kept if self.kept is None else self.kept[kept],
+        )

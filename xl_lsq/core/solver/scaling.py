@@ -1,0 +1,93 @@
+"""Shifting and scaling a variable, without rounding it, to where sums of it are well behaved."""
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+
+from ..arithmetic import double_double
+from ..arithmetic.decimals import Floats, precise
+from ..arithmetic.double_double import Doubled
+from .spans import Span
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A working value is v·scale − centre, or ln(v/reference) on a logarithmic axis."""
+
+    reach: float  # a bound on the root mean square of the data's working values
+    scale: float = 1.0  # a power of two
+    centre: float = 0.0
+    reference: float | None = None
+
+    def place(self, values: Floats) -> Floats:
+        """Working values for the data that the axis was made for."""
+        if self.reference is not None:
+            return np.log1p((values - self.reference) / self.reference)  # none is below it
+        if self.scale != 1:
+            values = values * self.scale
+        return values - self.centre if self.centre else values
+
+    def place_any(self, values: Floats) -> Doubled:
+        """Working values for any numbers at all, whose shift need not fit in one double."""
+        if self.reference is not None:
+            return _log_ratio(values, self.reference), None
+        if self.centre:
+            return double_double.two_sum(values * self.scale, -self.centre)
+        return self.place(values), None
+
+    def restore(self, working: Doubled) -> Floats:
+        high, low = double_double.add(working, (self.centre, None))
+        total: Floats = high + low
+        return total / self.scale if self.reference is None else self.reference * np.exp(total)
+
+    @property
+    def unit(self) -> Decimal:
+        """The variable (or its logarithm) is origin + unit × the working value."""
+        return Decimal(1 / self.scale)
+
+    @property
+    @precise
+    def origin(self) -> Decimal:
+        if self.reference is not None:
+            return Decimal(self.reference).ln()
+        return Decimal(self.centre) * self.unit
+
+    @property
+    def hidden_size(self) -> float:
+        """What the shift took off each value's size, and so off its rounding error's."""
+        return abs(self.centre) if self.reference is None else 1.0
+
+
+def plain_axis(span: Span, *, may_shift: bool = True) -> Axis:
+    """An axis that touches the data only where that is both needed and exact."""
+    scale = 1.0 if span.is_moderate else scale_to_one(max(-span.lowest, span.highest))
+    lowest, highest = span.lowest * scale, span.highest * scale
+    # Doubles within a factor of two of each other subtract exactly (Sterbenz's lemma).
+    centre = (lowest + highest) / 2 if may_shift and span.is_far_from_zero else 0.0
+    return Axis(min(span.rms, max(centre - lowest, highest - centre)), scale, centre)
+
+
+def median_axis(values: Floats) -> Axis:
+    """An axis for taking powers: centred amid the data. Its reach, about one, bounds each value."""
+    lowest, highest = float(values.min()), float(values.max())
+    scale = scale_to_one(highest / 2 - lowest / 2 or highest)
+    some = np.sort(values[:: 1 + len(values) // 1000])
+    centre = float(some[len(some) // 2]) * scale
+    return Axis(max(centre - lowest * scale, highest * scale - centre), scale, centre)
+
+
+def log_axis(lowest: float, highest: float) -> Axis:
+    return Axis(float(_log_ratio(np.array(highest), lowest)), reference=lowest)
+
+
+def scale_to_one(size: float) -> float:
+    """The power of two that brings a size to just under one."""
+    return 2.0 ** -min(max(math.frexp(size)[1], -1020), 1020)
+
+
+def _log_ratio(values: Floats, reference: float) -> Floats:
+    """ln(v/reference), to full precision even for timestamps, whose logarithms barely differ."""
+    step = values - reference
+    return np.copysign(np.log1p(np.abs(step) / np.minimum(values, reference)), step)

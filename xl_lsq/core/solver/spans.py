@@ -1,0 +1,66 @@
+"""Bounds on a variable's values, found in as few passes over them as will do."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arithmetic.blocks import LONGEST_BLOCK, row_blocks
+from ..arithmetic.decimals import Floats
+
+_SLACK = 1.001  # for rounding in a sum of squares
+
+
+class Span(NamedTuple):
+    """No value lies outside these. Both are NaN if any value is."""
+
+    lowest: float
+    highest: float
+    rms: float = math.inf  # a bound on the root mean square
+
+    @property
+    def is_far_from_zero(self) -> bool:
+        """Whether every value is within a factor of two of the midpoint."""
+        return self.highest - self.lowest < 0.99 * abs(self.lowest / 2 + self.highest / 2)
+
+    @property
+    def is_moderate(self) -> bool:
+        """Whether products of the values are safe from overflow and underflow."""
+        return 2.0**-100 < max(-self.lowest, self.highest) < 2.0**100
+
+
+def spans(variables: Floats) -> list[Span]:
+    """A span for each row: tight if it is far from zero or not moderate, else perhaps loose."""
+    count, n = variables.shape
+    if n <= LONGEST_BLOCK:
+        return tight_spans(variables)
+    if count == 1 or variables.strides[1] == variables.itemsize:
+        return [_quick_span(values) for values in variables]
+    # numpy is many times slower along a stride, so straighten a block at a time.
+    ends, squares = [], np.zeros(count)
+    with np.errstate(all="ignore"):
+        for rows in row_blocks(n, count):
+            block = variables[:, rows].copy()
+            ends += [block.min(axis=1), block.max(axis=1)]
+            squares += np.vecdot(block, block)
+    found = zip(tight_spans(np.array(ends).T), _SLACK * np.sqrt(squares / n), strict=True)
+    return [span._replace(rms=rms) if span.is_moderate else span for span, rms in found]
+
+
+def tight_spans(variables: Floats) -> list[Span]:
+    lowest = np.minimum.reduce(variables, axis=1, initial=np.inf)
+    highest = np.maximum.reduce(variables, axis=1, initial=-np.inf)
+    return list(map(Span, lowest.tolist(), highest.tolist()))
+
+
+def _quick_span(values: Floats) -> Span:
+    """The values' length bounds them, and takes one quick pass where their extremes take two."""
+    glimpse = values[:: len(values) // 16].tolist()
+    if not Span(min(glimpse), max(glimpse)).is_far_from_zero:
+        tail = values[: len(values) % LONGEST_BLOCK]
+        blocks = values[len(tail) :].reshape(-1, LONGEST_BLOCK)
+        with np.errstate(all="ignore"):
+            length = _SLACK * math.sqrt(np.add.reduce(np.vecdot(blocks, blocks)) + tail @ tail)
+        if (span := Span(-length, length, length / math.sqrt(len(values)))).is_moderate:
+            return span
+    return tight_spans(values[None])[0]

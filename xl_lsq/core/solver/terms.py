@@ -1,0 +1,123 @@
+"""A model's terms: the columns that y is regressed on.
+
+Terms are built from working values (see `axes`). The constant always comes first in a
+vector of coefficients, even for a model that leaves it out.
+"""
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import ClassVar, TypeAlias
+
+import numpy as np
+
+from ..arithmetic import double_double
+from ..arithmetic.decimals import ZERO, Decimals, Floats
+from ..arithmetic.double_double import Doubled
+from .scaling import Axis
+
+
+@dataclass(frozen=True)
+class Columns:
+    """One term for each x."""
+
+    axes: tuple[Axis, ...]
+    about: tuple[Decimal, ...] = ()  # the x at which the constant is the fit, if that is not zero
+    are_rounded: ClassVar[bool] = False
+    are_nested: ClassVar[bool] = False
+
+    @property
+    def reaches(self) -> list[float]:
+        return [axis.reach for axis in self.axes]
+
+    @property
+    def hidden_sizes(self) -> list[float]:
+        return [axis.hidden_size for axis in self.axes]
+
+    def of_data(self, x: Floats) -> list[Doubled]:
+        return [(axis.place(x[index]), None) for index, axis in enumerate(self.axes)]
+
+    def of_any(self, x: Floats) -> list[Doubled]:
+        return [axis.place_any(values) for axis, values in zip(self.axes, x, strict=True)]
+
+    def to_users_units(self, coefficients: Decimals) -> Decimals:
+        """Restate each column of working coefficients for x as it was given."""
+        restated = coefficients.copy()
+        for index, axis in enumerate(self.axes, start=1):
+            if axis.scale != 1:
+                restated[index] /= axis.unit
+            if origin := axis.origin - (self.about[index - 1] if self.about else 0):
+                restated[0] -= restated[index] * origin
+        return restated
+
+
+@dataclass(frozen=True)
+class Powers:
+    """x, x², x³… in doubled precision: rounded to doubles, they can cost half the digits."""
+
+    axis: Axis
+    degree: int
+    are_rounded: ClassVar[bool] = True
+    # A centred power expands into all the lower ones, so it cannot stay once one has gone.
+    are_nested: ClassVar[bool] = True
+
+    @property
+    def reaches(self) -> list[float]:
+        return [self.axis.reach**power for power in range(1, self.degree + 1)]
+
+    @property
+    def hidden_sizes(self) -> list[float]:
+        return [self.axis.hidden_size] + [0.0] * (self.degree - 1)
+
+    def of_any(self, x: Floats) -> list[Doubled]:
+        powers = [self.axis.place_any(x[0])]
+        while len(powers) < self.degree:
+            powers.append(double_double.multiply(powers[-1], powers[0]))
+        return powers
+
+    of_data = of_any
+
+    def to_users_units(self, coefficients: Decimals) -> Decimals:
+        """Expand each (x·scale − centre)^k by the binomial theorem."""
+        scale, shift = Decimal(self.axis.scale), Decimal(-self.axis.centre)
+        size = self.degree + 1
+        expansion = np.full((size, size), ZERO)
+        for k in range(size):
+            for i in range(k + 1):
+                expansion[i, k] = math.comb(k, i) * scale**i * (shift ** (k - i) if i < k else 1)
+        restated: Decimals = expansion @ coefficients
+        return restated
+
+
+@dataclass(frozen=True)
+class Products:
+    """Each x, then the exact products of pairs of them. Their axes only scale."""
+
+    axes: tuple[Axis, ...]  # whose reaches bound every value
+    pairs: tuple[tuple[int, int], ...]
+    are_rounded: ClassVar[bool] = False
+    are_nested: ClassVar[bool] = False
+
+    @property
+    def reaches(self) -> list[float]:
+        own = [axis.reach for axis in self.axes]
+        return [*own, *(own[i] * own[j] for i, j in self.pairs)]
+
+    @property
+    def hidden_sizes(self) -> list[float]:
+        return [0.0] * len(self.reaches)
+
+    def of_any(self, x: Floats) -> list[Doubled]:
+        own = Columns(self.axes).of_any(x)
+        return [*own, *(double_double.multiply(own[i], own[j]) for i, j in self.pairs)]
+
+    of_data = of_any
+
+    def to_users_units(self, coefficients: Decimals) -> Decimals:
+        own = [axis.unit for axis in self.axes]
+        units = np.array([1, *own, *(own[i] * own[j] for i, j in self.pairs)], dtype=object)
+        restated: Decimals = coefficients / units[:, None]
+        return restated
+
+
+Terms: TypeAlias = Columns | Powers | Products

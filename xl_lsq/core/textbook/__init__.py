@@ -1,0 +1,1 @@
+"""The worked arithmetic, Ax = b, gradient descent and LMS."""

@@ -1,0 +1,79 @@
+"""The least-squares solution of Ax = b."""
+
+from decimal import Decimal
+from functools import cached_property
+
+import numpy as np
+
+from ..arithmetic.decimals import ZERO, Decimals, Floats, precise
+from ..models.linear import ORIGIN
+from ..solver.normal_equations import solve
+from ..solver.sample import Sample
+
+
+class System:
+    """The sample's x is A, and its y is b."""
+
+    def __init__(self, sample: Sample) -> None:
+        self._design = ORIGIN.design(sample)
+        self._solution = solve(self._design)
+        self._kept = self._solution.kept[1:]
+        self.rank = int(np.count_nonzero(self._kept))
+
+    @property
+    @precise
+    def distance(self) -> Decimal:
+        return self._solution.sse.sqrt()
+
+    def projection(self) -> Floats:
+        with np.errstate(all="ignore"):
+            return self._design.predict(self._solution.working, self._design.sample.x)
+
+    def residuals(self) -> Floats:
+        with np.errstate(all="ignore"):
+            return self._design.residuals(self._solution.working) * bool(self._solution.sse)
+
+    @cached_property
+    @precise
+    def _reduced_rows(self) -> Decimals:
+        """The reduced row echelon form of [AᵀA, Aᵀb]."""
+        size = len(self._kept)
+        mixes, units = self._solution.elimination.mixes, self._units[:-1]
+        lengths = self._solution.elimination.lengths[1:]
+        rows = np.full((size, size + 1), ZERO)
+        for j in range(size):
+            if self._kept[j]:
+                rows[j, j], rows[j, -1] = Decimal(1), self._solution.coefficients[j + 1]
+            else:
+                mix = mixes[j + 1][1:]
+                is_real = abs(mix) * lengths[:j] > lengths[j] * Decimal("1e-25")
+                rows[:j, j] = np.where(is_real, mix * units[j] / units[:j], rows[:j, j])
+        return np.vstack([rows[self._kept], rows[~self._kept]])
+
+    @cached_property
+    def _units(self) -> Decimals:
+        return np.array([axis.unit for axis in (*self._design.terms.axes, self._design.response)])  # type: ignore[union-attr]
+
+    @precise
+    def steps(self) -> Decimals:
+        """[AᵀA, Aᵀb], and under it its reduced form."""
+        sums = self._design.cross_products(slices=3).sums[1:-1, 1:]
+        return np.vstack([sums * self._units[:-1, None] * self._units, self._reduced_rows])
+
+    @precise
+    def shortest(self) -> Decimals:
+        """One solution, less its part along each direction that A sends to zero."""
+        rows = self._reduced_rows[: self.rank]
+        x = np.full(len(self._kept), ZERO)
+        x[self._kept] = rows[:, -1]
+        size = max(abs(value) for value in x.tolist())
+        directions: list[tuple[Decimals, Decimal]] = []
+        for j in np.flatnonzero(~self._kept):
+            direction = np.full(len(x), ZERO)
+            direction[self._kept], direction[j] = -rows[:, j], Decimal(1)
+            for earlier, square in directions:
+                direction = direction - earlier * (earlier @ direction / square)
+            directions.append((direction, direction @ direction))
+            x = x - direction * (direction @ x / directions[-1][1])
+        x[abs(x) < size * Decimal("1e-65")] = ZERO
+        return x
