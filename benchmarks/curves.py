@@ -11,7 +11,7 @@ from scipy import optimize
 
 import xl_lsq
 from tests.support.exact import digits
-from tests.support.shared import NIST_NONLINEAR, nist_nonlinear
+from tests.support.shared import NIST_NONLINEAR, SHARED, nist_nonlinear
 from xl_lsq.core.models.curves import Curve
 
 from .timing import milliseconds, print_table, seconds
@@ -68,7 +68,7 @@ def _row(name: str, method: Callable[..., Answer]) -> list[str]:
 
 
 def main() -> None:
-    if not NIST_NONLINEAR:
+    if not SHARED.exists():
         print("Left out: ../shared/data is not beside this checkout.")
         return
     methods = {

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from tests.support.grids import assert_matches, grid
+from tests.support.grids import assert_corner, grid
 from tests.support.shared import cases
 from xl_lsq import CellError, evaluate
 from xl_lsq.cells.addresses import Area
@@ -15,7 +15,7 @@ from xl_lsq.functions.examples import SHEET, example_formula, example_values
 
 LINE = [[1, 3], [2, 5], [3, 7], [4, 9]]
 NA, VALUE = CellError("#N/A"), CellError("#VALUE!")
-CASES = [case for name in ("textbook", "everyday") for case in cases(f"cases/{name}.json")]
+CASES = cases("textbook", "everyday")
 
 
 def spilled(calc, formula, like):
@@ -28,7 +28,7 @@ def test_example(calc, function):
     calc.put("A1", SHEET)
     expected = function(*example_values(function.example))
     formula = example_formula(function.name, function.example).replace(",", ";")
-    assert_matches(spilled(calc, formula, expected), expected)
+    assert_corner(spilled(calc, formula, expected), expected)
 
 
 def has_errors(case):
@@ -48,7 +48,7 @@ def test_shared_case(calc, case):
         addresses.append(Area(top, 1, top + len(rows) - 1, len(rows[0])).address())
         top += len(rows)
     result = spilled(calc, f"={name}({';'.join(addresses)})", case["expect"])
-    assert_matches(result, case["expect"], case["rel"])
+    assert_corner(result, case["expect"], case["rel"])
 
 
 def test_the_wizard_has_every_help_text(calc):

@@ -40,7 +40,8 @@ def test_errors_survive_both_ways(excel, code):
 def test_text_and_numbers_that_look_like_errors_are_left_alone(excel):
     excel.put("A1", [["#N/A", "y"], [1, 2042], [2, 2042], [3, 2042], [4, -2146826246]])
     assert_matches(
-        excel.enter("D1", "=LSQ_COEF(A1:B4)"), [["Term"], ["Intercept", 2042], ["#N/A", 0]]
+        excel.enter("D1", "=LSQ_COEF(A1:B4)"),
+        [["Term", *"******"], ["Intercept", 2042, 0, *"****"], ["#N/A", 0, 0, *"****"]],
     )
     assert excel.enter("D9", "=LSQ_SLOPE(A4:B5)") == -2146826246 - 2042
 
@@ -103,10 +104,10 @@ def test_the_udfs_take_plain_values_and_com_errors():
 def test_the_1904_date_system_gives_the_same_days(excel):
     month_ends = [["2024-01-31", 5], [45351, 7], [45382, 8]]
     excel.put("A1", month_ends)
-    assert_matches(excel.enter("D1", "=LSQ_FORECAST(1,A1:B3)"), [[45412, 29 / 3]])
+    assert_matches(excel.enter("D1", "=LSQ_FORECAST(1,A1:B3)"), [[45412, 29 / 3, "*", "*"]])
     excel.is_1904 = True
     excel.put("A2", [[day - 1462] for day, _ in month_ends[1:]])
-    assert_matches(excel.enter("D2", "=LSQ_FORECAST(1,A1:B3)"), [[45412 - 1462, 29 / 3]])
+    assert_matches(excel.enter("D2", "=LSQ_FORECAST(1,A1:B3)"), [[45412 - 1462, 29 / 3, "*", "*"]])
 
 
 def test_a_start_that_fails_quickly_is_tried_once_more(excel):

@@ -24,7 +24,7 @@ def test_the_last_column_is_y_and_words_are_groups(excel):
     assert excel.press("Report", "B3") == []
     expected = evaluate("LSQ_COEF", [row[2:] for row in ROWS], [row[:2] for row in ROWS])
     assert_matches(
-        [report(excel)[row[0]] for row in expected[1:]], [row[1:] for row in expected[1:]]
+        [report(excel)[row[0]][:6] for row in expected[1:]], [row[1:] for row in expected[1:]]
     )
     titles = [frame["Chart"]["ChartTitle"]["Text"] for frame in excel.charts]
     assert titles == [

@@ -88,7 +88,8 @@ def test_predictions_take_the_shape_of_new_x():
 def test_extreme_scales_leave_the_figures_that_fit_right():
     assert evaluate("LSQ_RSQ", [[1, 1e200], [2, 3e200], [3, 2e200]]) == pytest.approx(0.25)
     assert_matches(
-        evaluate("LSQ_TABLE", [[1e-200, 1], [2e-200, 3]])[1:], [[1e-200, 1, 1e-200, NUM, 0]]
+        evaluate("LSQ_TABLE", [[1e-200, 1], [2e-200, 3]])[1:],
+        [[1e-200, 1, 1e-200, NUM, 0], [2e-200, 3, 6e-200, NUM, 0], [3e-200, 4, 7e-200, NUM, 0]],
     )
 
 

@@ -5,18 +5,18 @@ import math
 
 import pytest
 
-from tests.support.grids import assert_matches, column, grid
-from tests.support.shared import cases, shared_file
+from tests.support.grids import assert_corner, column, grid
+from tests.support.shared import cases, read_json, shared_file
 from xl_lsq import evaluate
 from xl_lsq.excel import udfs
 
-CASES = [case for name in ("textbook", "everyday") for case in cases(f"cases/{name}.json")]
+CASES = cases("textbook", "everyday")
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_case(case):
     name, *arguments = case["call"]
-    assert_matches(evaluate(name, *arguments), case["expect"], case["rel"])
+    assert_corner(evaluate(name, *arguments), case["expect"], case["rel"])
     assert getattr(udfs, name)(*arguments) == evaluate(name, *arguments)
 
 
@@ -48,21 +48,21 @@ def is_well_posed(case):
     return len(set(cells)) > 1 and rows > len(cells) // rows
 
 
-EXCEL = [
-    case for case in dict(cases("data/excel_results.json")).get("cases", ()) if is_well_posed(case)
-]
-
-
-@pytest.mark.parametrize("case", EXCEL, ids=lambda case: case["cell"])
-def test_excels_own_results(case):
-    result = as_lsq(case["function"], *case["args"])
-    if result is None:
-        pytest.skip("an exponential with a fixed at 1 is not one of the models")
-    expected = case["expected"][:1] if case["function"].endswith("EST") else case["expected"]
-    for row, expected_row in zip(grid(result), expected, strict=False):
-        for found, wanted in zip(row, expected_row, strict=False):
-            rounding = 0.5 * 10 ** -case["round"] if case["round"] else 1e-14
-            assert found == pytest.approx(wanted, rel=1e-11, abs=rounding)
+@pytest.mark.parametrize("function", ["INTERCEPT", "LINEST", "LOGEST", "TREND", "GROWTH"])
+def test_excels_own_results(function):
+    saved = read_json(shared_file("data/excel_results.json"))["cases"]
+    own = [case for case in saved if case["function"] == function and is_well_posed(case)]
+    # An exponential with a fixed at 1 is not one of the models.
+    compared = [
+        (case, found) for case in own if (found := as_lsq(function, *case["args"])) is not None
+    ]
+    assert compared
+    for case, result in compared:
+        expected = case["expected"][:1] if function.endswith("EST") else case["expected"]
+        rounding = 0.5 * 10 ** -case["round"] if case["round"] else 1e-14
+        for row, expected_row in zip(grid(result), expected, strict=False):
+            for found, wanted in zip(row, expected_row, strict=False):
+                assert found == pytest.approx(wanted, rel=1e-11, abs=rounding), case["cell"]
 
 
 def openintro(name, *headers):

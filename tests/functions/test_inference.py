@@ -52,14 +52,15 @@ def test_intervals(kind, weights):
     found = evaluate(
         "LSQ_INTERVAL", [[*p, p[0] - p[1]] for p in new.tolist()], *messy(weights), 0.9, kind
     )
-    assert_matches(found, expected.tolist(), 1e-11)
-    assert [row[3] for row in found] == [False, True]
+    inside, outside = expected.tolist()
+    assert_matches(found, [[*inside, False], [*outside, True]], 1e-11)
 
 
 def test_an_exponentials_interval_is_that_of_ln_y():
-    peer = sm.OLS(np.log(Y), DESIGN[:, :2]).fit().get_prediction([[1, 4]]).conf_int(obs=True)
+    peer = sm.OLS(np.log(Y), DESIGN[:, :2]).fit().get_prediction([[1, 4]])
+    expected = np.exp([*peer.predicted_mean, *peer.conf_int(obs=True)[0]]).tolist()
     found = evaluate("LSQ_INTERVAL", column(4, None), Y, X[:, 0], "exp")
-    assert_matches(found, [["*", *np.exp(peer[0]).tolist()], [NA] * 4], 1e-11)
+    assert_matches(found, [[*expected, False], [NA] * 4], 1e-11)
 
 
 @either_way
@@ -69,6 +70,7 @@ def test_residuals(weights):
     rows = peer.get_influence()
     figures = [peer.fittedvalues / root, peer.resid / root, rows.resid_studentized_external]
     expected = np.column_stack([*figures, rows.hat_matrix_diag, rows.cooks_distance[0]]).tolist()
+    expected = [[*row, ""] for row in expected]
     assert_matches(evaluate("LSQ_RESIDUALS", *messy(weights)), [*expected, [NA] * 6], 1e-10)
 
 
@@ -88,11 +90,26 @@ def test_summary():
     rows = {row[0]: row[1:] for row in evaluate("LSQ_SUMMARY", *MESSY)}
     assert_matches(
         [rows["Regression"]],
-        [[3, float(peer.ess), float(peer.mse_model), float(peer.fvalue)]],
+        [
+            [
+                3,
+                float(peer.ess),
+                float(peer.mse_model),
+                float(peer.fvalue),
+                float(peer.f_pvalue),
+                "",
+                "",
+            ]
+        ],
         1e-11,
     )
     assert_matches(
-        [rows["Residual"], rows["Total"]], [[26, float(peer.ssr), float(peer.scale)], [29]], 1e-11
+        [rows["Residual"], rows["Total"]],
+        [
+            [26, float(peer.ssr), float(peer.scale), *[""] * 4],
+            [29, float(peer.centered_tss), *[""] * 5],
+        ],
+        1e-11,
     )
     assert (rows["Observations"][0], rows["Rows dropped"][0]) == (30, 1)
     assert rows["Adjusted R Square"][0] == pytest.approx(peer.rsquared_adj)
@@ -145,7 +162,7 @@ def test_select_against_every_subset(criterion):
         best = min(fits, key=lambda subset: fits[subset].ssr)
         peer, names = fits[best], ", ".join(f"x{j + 1}" for j in best)
         figures = [peer.rsquared, peer.rsquared_adj, peer.aic + 2, peer.bic + np.log(40)]
-        assert_matches([row], [[size, names, *map(float, figures)]], 1e-11)
+        assert_matches([row], [[size, names, *map(float, figures), "*"]], 1e-11)
     costs = [{"bic": row[5], "aic": row[4], "adj_r2": -row[3]}[criterion] for row in rows]
     assert [row[-1] for row in rows] == [cost == min(costs) for cost in costs]
     assert (header[1], rows[0][1], rows[1][1]) == ("Predictors", "x1", "x2, x3")
@@ -174,11 +191,12 @@ def test_the_other_forms_of_the_table():
     points = [[2, 0], [2, 1], [6, 2], [8, 3], [10, 3]]
     full, centred = (evaluate("LSQ_TABLE", points, form) for form in ("full", "centred"))
     assert_matches(
-        [full[1], full[-1]], [[2, 0, 0, 4, 0, 0.5625, -0.5625], [28, 9, 68, 208, 23, 9, 0, 0.75]]
+        [full[1], full[-1]],
+        [[2, 0, 0, 4, 0, 0.5625, -0.5625, 0.5625**2], [28, 9, 68, 208, 23, 9, 0, 0.75]],
     )
     assert_matches(
         [centred[1], centred[-1]],
-        [[2, 0, -3.6, -1.8, 6.48, 12.96], [28, 9, 0, 0, 17.6, 51.2, 0.75]],
+        [[2, 0, -3.6, -1.8, 6.48, 12.96, 0.5625**2], [28, 9, 0, 0, 17.6, 51.2, 0.75]],
     )
 
 

@@ -64,7 +64,9 @@ def test_models_of_ln_y(model, weights):
     assert stats(expected, *arguments) == pytest.approx(expected, rel=1e-10)
     a = np.exp(peer.params[0])
     row = [a, a * peer.bse[0], peer.tvalues[0], peer.pvalues[0], *np.exp(peer.conf_int()[0])]
-    assert_matches(evaluate("LSQ_COEF", *arguments)[1:], [["Factor", *map(float, row)]], 1e-9)
+    rates = np.column_stack([peer.params, peer.bse, peer.tvalues, peer.pvalues, peer.conf_int()])
+    expected = [["Factor", *map(float, row)], *(["*", *rate] for rate in rates[1:].tolist())]
+    assert_matches(evaluate("LSQ_COEF", *arguments)[1:], expected, 1e-9)
 
 
 @pytest.mark.parametrize("model", ["linear", "origin", "power"])

@@ -82,7 +82,7 @@ def test_a_forecast_steps_by_the_calendar_in_any_order_and_over_gaps(days, frequ
     x = serials(pd.date_range(days, periods=13, freq=frequency))
     known = [[x[period], 5 + 2 * period] for period in (9, 0, 1, 2, 4, 5, 6, 7, 8)]
     assert_matches(
-        evaluate("LSQ_FORECAST", 3, known), [[x[p], 5.0 + 2 * p] for p in (10, 11, 12)], 1e-8
+        evaluate("LSQ_FORECAST", 3, known), [[x[p], *[5.0 + 2 * p] * 3] for p in (10, 11, 12)], 1e-8
     )
     assert [row[0] for row in evaluate("LSQ_FORECAST", 3, known)] == pytest.approx(x[10:], abs=1e-8)
 

@@ -12,7 +12,13 @@ def column(*values):
 
 
 def assert_matches(result, expected, rel=1e-12):
-    """`expected` is the result's top-left corner, and "*" in it matches any cell."""
+    """The whole result, shape and all. A "*" in `expected` matches any cell."""
+    assert [*map(len, grid(result))] == [*map(len, grid(expected))], result
+    assert_corner(result, expected, rel)
+
+
+def assert_corner(result, expected, rel=1e-12):
+    """`expected` is the result's top-left corner, as it is in tests/cases."""
     result, expected = grid(result), grid(expected)
     assert len(result) >= len(expected), result
     for row, expected_row in zip(result, expected, strict=False):

@@ -1,4 +1,4 @@
-"""Reference data that lives beside the checkout, and tools that a machine may lack."""
+"""Cases with known answers, public data beside the checkout, and tools that may be missing."""
 
 import json
 import os
@@ -12,29 +12,35 @@ from xl_lsq import CellError
 
 PROJECT = Path(__file__).resolve().parents[2]
 SHARED = PROJECT.parent / "shared"
+CASES = PROJECT / "tests" / "cases"
 SAMPLE = PROJECT / "workbook_templates" / "sample.csv"
 NIST_LINEAR = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley"]
 NIST_LINEAR += [f"Wampler{number}" for number in range(1, 6)]
-NIST_NONLINEAR = sorted(path.stem for path in SHARED.glob("data/nist/nonlinear/*.dat"))
+NIST_NONLINEAR = ["Bennett5", "BoxBOD", "Chwirut1", "Chwirut2", "DanWood", "ENSO", "Eckerle4"]
+NIST_NONLINEAR += ["Gauss1", "Gauss2", "Gauss3", "Hahn1", "Kirby2", "Lanczos1", "Lanczos2"]
+NIST_NONLINEAR += ["Lanczos3", "MGH09", "MGH10", "MGH17", "Misra1a", "Misra1b", "Misra1c"]
+NIST_NONLINEAR += ["Misra1d", "Nelson", "Rat42", "Rat43", "Roszman1", "Thurber"]
 
 
 def shared_file(name):
-    if not (SHARED / name).exists():
-        pytest.skip(f"the reference file ../shared/{name} is not beside this checkout")
+    # One reason for every file, so that pytest folds the skips into one line.
+    require((SHARED / "data").is_dir(), "the reference data in ../shared/data")
     return SHARED / name
 
 
 def require(found, what):
-    """A missing tool skips a test on a user's machine, and fails it in CI."""
+    """What a machine lacks skips a test for a user, and fails it in CI."""
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
     return found
 
 
-def cases(name):
-    path = SHARED / name
-    if not path.exists():
-        return []
+def cases(*names):
+    """The cases in these files of tests/cases, such as "textbook"."""
+    return [case for name in names for case in read_json(CASES / f"{name}.json")]
+
+
+def read_json(path):
     return json.loads(path.read_text("utf-8"), object_hook=cell_or_object)
 
 

@@ -43,7 +43,8 @@ def test_every_error_value_both_ways_and_text_like_one(excel):
         assert to_cells(excel.app.interpreter.run(f"E{number}x", [])) == [[5, CellError(code)]]
     excel.put("A1", [["#N/A 日本", "y"], [1, 2042], [2, 2042], [3, 2042]])
     assert_matches(
-        excel.enter("D1", "=LSQ_COEF(A:B)"), [["Term"], ["Intercept", 2042], ["#N/A 日本", 0]]
+        excel.enter("D1", "=LSQ_COEF(A:B)"),
+        [["Term", *"******"], ["Intercept", 2042, 0, *"****"], ["#N/A 日本", 0, 0, *"****"]],
     )
 
 
