@@ -1,0 +1,90 @@
+"""Breaks in level or slope: Bai and Perron's dynamic programme, and how many to believe."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from ...arithmetic.decimals import Floats
+from ..calendar import Integers
+from .series import unit_of
+
+SHORTEST_STRETCH = 3
+MOST_EXACT = 5000  # rows
+_COARSE_PLACES = 1000
+_BLOCK = 32  # of ends at a time, which stays in the cache
+_PENALTY = 6.5  # with which about 2% of straight lines with noise show a break
+_ROUNDING = 1e-14
+
+
+def off_the_line(x: Floats, y: Floats) -> Floats:
+    x, y = x - x.mean(), y - y.mean()
+    return np.asarray(y - x * (x @ y / (x @ x)))
+
+
+def best_splits(x: Floats, y: Floats, most: int) -> list[Integers]:
+    """For 0 to `most` breaks: the rows where each stretch starts, and then the number of rows."""
+    n = len(y)
+    most = min(most, n // SHORTEST_STRETCH - 1)
+    if most < 1:
+        return [np.array([0, n])]
+    x = x / unit_of(x)
+    x, y = x - x[n // 2], off_the_line(x, y / unit_of(y))
+    sums = np.zeros((6, n + 1))
+    np.cumsum([np.ones(n), x, y, x * x, x * y, y * y], axis=1, out=sums[:, 1:])
+    if n <= MOST_EXACT:
+        return _least_sse(sums, np.arange(n + 1), most)
+
+    # Search a grid, and then ever more finely about each break found.
+    step = n // _COARSE_PLACES
+    splits = _least_sse(sums, np.append(np.arange(0, n, step), n), most)
+    while step > 1:
+        step = math.ceil(step / 4)
+        near = np.unique(np.concatenate(splits))[:, None] + step * np.arange(-8, 9)
+        splits = _least_sse(sums, np.unique(np.clip(near, 0, n)), most)
+    return splits
+
+
+@np.errstate(all="ignore")
+def _least_sse(sums: Floats, places: Integers, most: int) -> list[Integers]:
+    sums, size = sums[:, places], len(places)
+    least = np.full((most + 1, size), np.inf)  # by number of breaks, and by end
+    last_break = np.zeros((most + 1, size), np.int64)
+    for first in range(0, size, _BLOCK):
+        ends = slice(first, stop := min(first + _BLOCK, size))
+        n, x, y, xx, xy, yy = sums[:, ends, None] - sums[:, None, :stop]
+        spread = xx - x * x / n
+        sse = yy - y * y / n - np.where(spread > 0, np.square(xy - x * y / n) / spread, 0)
+        sse[n < SHORTEST_STRETCH] = np.inf
+        least[0, ends] = sse[:, 0]
+        for count in range(1, most + 1):
+            totals = sse + least[count - 1, :stop]
+            last_break[count, ends] = chosen = totals.argmin(axis=1)
+            least[count, ends] = totals[np.arange(len(chosen)), chosen]
+
+    def traced(count: int) -> Integers:
+        edges = [size - 1]
+        for earlier in range(count, -1, -1):
+            edges.append(last_break[earlier, edges[-1]])
+        return places[edges[::-1]]
+
+    return [traced(count) for count in range(most + 1) if least[count, -1] < np.inf]
+
+
+def split_residuals(x: Floats, y: Floats, edges: Integers) -> Floats:
+    return np.concatenate([off_the_line(x[a:b], y[a:b]) for a, b in pairwise(edges)])
+
+
+def stretches(x: Floats, y: Floats, most: int) -> Integers:
+    """The split with the least of a criterion like Schwarz's, made stricter for few rows."""
+    n, x, y = len(y), x / unit_of(x), y / unit_of(y)
+
+    def criterion(edges: Integers) -> float:
+        residuals, count = split_residuals(x, y, edges), len(edges) - 2
+        df = n - 2 - 3 * count
+        if df < 1:
+            return math.inf
+        sse = max(float(residuals @ residuals), n * _ROUNDING**2)
+        return n * math.log(sse) + count * (_PENALTY + 2 * math.log(n)) * n / (df + 1)
+
+    return min(best_splits(x, y, most), key=criterion)

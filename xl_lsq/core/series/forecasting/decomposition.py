@@ -1,0 +1,41 @@
+"""A series as its trend, its season and what is left."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arithmetic.decimals import Floats
+from .seasons import filled, moving_average
+from .series import Series, adjusted
+
+_SHORTEST_AVERAGE = 3
+
+
+class Decomposition(NamedTuple):
+    """Row for row. The season and the remainder are factors, or else amounts to add."""
+
+    trend: Floats
+    season: Floats
+    adjusted: Floats
+    remainder: Floats
+    are_factors: bool
+    season_lengths: tuple[int, ...]
+
+
+@np.errstate(all="ignore")
+def decomposed(series: Series) -> Decomposition:
+    are_factors = bool(series.y.min() > 0)
+    parts = adjusted(series, power=0 if are_factors else 1)
+    lengths, values = parts.season.lengths, filled(parts.values, parts.ordinary)
+    window = max(lengths, default=max(min(parts.year, series.span // 4), _SHORTEST_AVERAGE))
+    season = np.exp(parts.season.indices) if are_factors else parts.season.indices * parts.unit
+    if are_factors and lengths:  # Factors that average 1 keep a cycle's total.
+        mean = moving_average(season, window)
+        season, values = season / mean, values * mean
+    trend = moving_average(values, window) if series.span > window else values
+    if are_factors:  # Carried on to an end, a steep fall could cross zero.
+        trend = np.maximum(trend, values.min() / 2)
+    trend, season = trend[parts.known] * parts.unit, season[parts.known]
+    without = np.divide if are_factors else np.subtract
+    rest = without(series.y, season)
+    return Decomposition(trend, season, rest, without(rest, trend), are_factors, lengths)

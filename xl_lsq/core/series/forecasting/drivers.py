@@ -1,0 +1,84 @@
+"""The effects of drivers and events: a regression with a trend, a season and AR(1) errors."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arithmetic.decimals import Floats
+from ...errors import DIV0, LsqError, counted
+from .series import Series, adjusted, unit_of
+
+_CORRELATIONS = (0.0, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99)
+_MOST_HARMONICS = 26
+_FEWEST_DF = 4
+_NEGLIGIBLE = 1e-9
+
+
+class Effects(NamedTuple):
+    """Measured from the drivers' means, in y's units."""
+
+    past: Floats
+    ahead: Floats
+    error: Floats  # the standard error of each effect ahead
+
+
+def driver_effects(series: Series, past: Floats, ahead: Floats) -> Effects:
+    """`past` has a row for each driver and a column for each row of the series."""
+    count, n = past.shape
+    if n < count + 3:
+        raise LsqError(DIV0, f"{counted(count, 'driver')} and a trend need {count + 3} rows.")
+    sizes = np.array([unit_of(row) for row in past])[:, None]
+    past, ahead = past / sizes, ahead / sizes
+    centre = past.mean(axis=1, keepdims=True)
+    past, ahead = past - centre, ahead - centre
+    unit, time = unit_of(series.y), (series.periods - series.periods[0]) / series.span
+    y, terms = series.y / unit, np.vstack([past, np.ones(n), time])
+    _refuse_unknowable(terms, ahead)
+
+    slopes, loadings = _generalised(terms, y)
+    lengths = adjusted(series._replace(y=y - slopes[:count] @ past)).season.lengths
+    seasonal = np.vstack([terms, *(_harmonics(series, length) for length in lengths)])
+    if lengths and n >= len(seasonal) + _FEWEST_DF:
+        slopes, loadings = _generalised(seasonal, y)
+    # The smoothers' level has the doubt about the latest effects in it already.
+    change = ahead - past[:, -_FEWEST_DF:].mean(axis=1, keepdims=True)
+    error = np.linalg.norm(loadings[:count].T @ change, axis=0)
+    return Effects(unit * (slopes[:count] @ past), unit * (slopes[:count] @ ahead), unit * error)
+
+
+def _harmonics(series: Series, length: int) -> Floats:
+    orders = np.arange(1, min(length // 2, _MOST_HARMONICS) + 1)[:, None]
+    angles = 2 * np.pi * orders * (series.periods % length) / length
+    return np.vstack([np.cos(angles), np.sin(angles[: (length - 1) // 2])])
+
+
+def _refuse_unknowable(terms: Floats, ahead: Floats) -> None:
+    """Drivers may overlap, with each other or the trend, so long as they go on doing so."""
+    count, n = len(ahead), terms.shape[1]
+    _, sizes, directions = np.linalg.svd(np.linalg.qr(terms.T, mode="r"))
+    blind = directions[sizes < _NEGLIGIBLE * sizes[0]]
+    step = 1 - terms[-1, n - 1]
+    future = np.vstack([ahead, np.ones(ahead.shape[1]), 1 + step * np.arange(ahead.shape[1])])
+    if (unseen := blind[np.abs(blind @ future).max(axis=1, initial=0) > 1e-6]).size:
+        raise LsqError(
+            DIV0,
+            f"Driver {np.argmax(np.abs(unseen[0, :count])) + 1} never varies in the data, or only "
+            "with the trend or the other drivers, so its effect ahead is unknown.",
+        )
+
+
+def _generalised(terms: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """The coefficients and a root of their covariance, by Prais and Winsten's transformation."""
+    n, size = len(y), len(terms)
+    table = np.vstack([terms, y]).T
+    # One factorisation of each row beside the one before serves every correlation.
+    now, before = np.hsplit(np.linalg.qr(np.hstack([table[1:], table[:-1]]), mode="r"), 2)
+
+    def fitted(rho: float) -> tuple[float, Floats, Floats]:
+        rows = np.vstack([np.sqrt(1 - rho**2) * table[0], now - rho * before])
+        inverse = np.linalg.pinv(rows[:, :size], _NEGLIGIBLE)
+        slopes = inverse @ rows[:, size]
+        sse = float(np.square(rows[:, size] - rows[:, :size] @ slopes).sum())
+        return sse / (1 - rho**2) ** (1 / n), slopes, inverse * np.sqrt(sse / (n - size))
+
+    return min(map(fitted, _CORRELATIONS), key=lambda fit: fit[0])[1:]

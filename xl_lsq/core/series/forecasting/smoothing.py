@@ -1,0 +1,83 @@
+"""Exponential smoothing with a damped trend, for a whole grid of constants at once.
+
+Smoothing is a linear filter, so one matrix product gives every one-step error. The errors are
+linear in the first level and slope too, which therefore come from least squares.
+"""
+
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ...arithmetic.decimals import Floats
+
+LONGEST_HISTORY = 512
+_LEVEL_RATES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
+_SLOPE_SHARES = (0.0, 0.1, 0.3)
+_DAMPINGS = (0.85, 0.95, 1.0)
+_TINY = 1e-28  # an SSE below this, of values near 1, is rounding
+
+
+class Smoothed(NamedTuple):
+    errors: Floats  # of each one-step forecast
+    mean: Floats  # for each period ahead
+    growth: Floats  # each period's variance, over that of one step
+
+
+class _Filters(NamedTuple):
+    """The last axis runs over the grid."""
+
+    alpha: Floats
+    beta: Floats
+    phi: Floats
+    decay: Floats  # [lag, level or slope, level or slope]: what is left of a state
+    from_state: Floats  # [lag, level or slope]: its part in a forecast
+    to_state: Floats  # [level or slope, lag]: a value's part in a state
+    weights: Floats  # [lag]: a value's part in a forecast
+
+
+@cache
+def _filters(has_slope: bool) -> _Filters:
+    slopes = (_SLOPE_SHARES, _DAMPINGS) if has_slope else ((0.0,), (0.0,))
+    alpha, share, phi = np.array(list(product(_LEVEL_RATES, *slopes))).T
+    beta = alpha * share
+    step = np.array([[1 - alpha, phi * (1 - alpha)], [-beta, phi * (1 - beta)]])
+    decay = np.empty((LONGEST_HISTORY + 1, *step.shape))
+    decay[0] = np.eye(2)[:, :, None]
+    for lag in range(LONGEST_HISTORY):
+        decay[lag + 1] = np.einsum("ijg,jkg->ikg", step, decay[lag])
+    decay[np.abs(decay) < 1e-100] = 0  # denormal numbers are slow
+    from_state = decay[:, 0] + phi * decay[:, 1]
+    to_state = np.einsum("lijg,jg->ilg", decay, [alpha, beta]).copy()
+    return _Filters(alpha, beta, phi, decay, from_state, to_state, to_state[0] + phi * to_state[1])
+
+
+def smoothed(y: Floats, horizon: int, count: int, *, has_slope: bool) -> Smoothed:
+    """Averaged over the grid by likelihood. `count` of the values were observed."""
+    n, grid = len(y), _filters(has_slope)
+    earlier = sliding_window_view(np.concatenate([y[-2::-1], np.zeros(n)]), n)[::-1]
+    errors = y[:, None] - np.ascontiguousarray(earlier) @ grid.weights[:n]
+    first = _first_state(grid.from_state[:n, 0], grid.from_state[:n, 1], errors)
+    errors -= np.einsum("lig,ig->lg", grid.from_state[:n], first)
+    level, slope = y[::-1] @ grid.to_state[:, :n] + (grid.decay[n] * first).sum(axis=1)
+
+    sse = np.einsum("lg,lg->g", errors, errors) + _TINY
+    shares = (sse / sse.min()) ** (-count / 2)
+    shares /= shares.sum()
+    steps = np.cumsum(grid.phi ** np.arange(1, horizon + 1)[:, None], axis=0)
+    means = level + slope * steps
+    mean = means @ shares
+    carried = np.square(grid.alpha + grid.beta * steps[:-1]) @ shares
+    doubt = np.square(means - mean[:, None]) @ shares / (sse @ shares / count)
+    return Smoothed(errors @ shares, mean, np.cumsum(np.append(1, carried)) + doubt)
+
+
+def _first_state(level: Floats, slope: Floats, errors: Floats) -> Floats:
+    """The normal equations of the errors on the other two, for each column."""
+    pairs = (level, level), (level, slope), (slope, slope), (level, errors), (slope, errors)
+    a, b, c, u, v = (np.einsum("lg,lg->g", *pair) for pair in pairs)
+    c = np.where(c > 0, c, 1)  # a filter without a slope
+    determinant = a * c - b * b
+    return np.array([(c * u - b * v) / determinant, (a * v - b * u) / determinant])
