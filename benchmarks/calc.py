@@ -32,7 +32,7 @@ def _races(calc: Any) -> Iterator[list[str]]:
 
 
 def _commands(calc: Any) -> Iterator[list[str]]:
-    for name, command in (("Worked Table", "table:basic"), ("Regression Report", "report:linear")):
+    for name, command in (("Worked Table", "WorkedTable"), ("Regression Report", "Report")):
         for rows in (10, 1000, 100_000):
             _filled(calc, rows)
             taken = seconds(lambda: calc.press(command, "A1"))  # noqa: B023

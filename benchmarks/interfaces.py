@@ -57,19 +57,22 @@ def _races(folder: Path) -> Iterator[list[str]]:
         yield race_row(f"`xl-lsq table -o`, {count:,} rows", "pandas `to_excel`", times, 2)
 
 
-def _press(pieces: list[Any]) -> None:
-    actions.table_needs(pieces, "basic")
-    actions.table_beside(pieces, "basic", 4)
+# An empty sheet, as LsqSheet.bas describes it.
+_SHEET = (
+    *("name", "Data", "sheet_names", ("Data",), "rows", 2**20, "is_filtered", False),
+    *("is_protected", False, "is_structure_protected", False, "filled", None, "merged", None),
+    *("shown", (1, 1, 1, 2**14)),
+)
 
 
 def _alone() -> Iterator[list[str]]:
     for count in (10, 1_000, 100_000, 1_000_000):
         pieces = [(1, 1, [["x", "y"], *_points(count).tolist()], ("General", "General"), None)]
         presses: dict[str, Any] = {
-            "Regression Report": partial(actions.regression_report, pieces, "linear", "Data")
+            "Regression Report": partial(actions.press, "Report", pieces, _SHEET, None)
         }
         if count <= MOST_TABLE_ROWS:
-            presses["Worked Table"] = partial(_press, pieces)
+            presses["Worked Table"] = partial(actions.press, "WorkedTable", pieces, _SHEET, None)
         for name, press in presses.items():
             yield [f"{name}, Python's part, {count:,} rows", milliseconds(medians(press)[0])]
     command = partial(_python, "-m", "xl_lsq")

@@ -56,10 +56,12 @@ def pasted(tmp_path):
             ref.f.split("!")[1]
             for chart in sheet._charts
             for s in chart.series
-            for ref in (s.xVal.numRef, s.yVal.numRef)
+            for ref in ((s.xVal or s.cat).numRef, (s.yVal or s.val).numRef)
         ]
         cells = [cell for area in plotted for row in sheet[area.replace("$", "")] for cell in row]
-        value.chart_is_sound = all(isinstance(value(cell.coordinate), float) for cell in cells)
+        value.chart_is_sound = all(
+            isinstance(value(cell.coordinate), float) for cell in cells if cell.value is not None
+        )
         return value
 
     return pasted

@@ -2,7 +2,7 @@
 
 from xl_lsq.cells.addresses import Area
 from xl_lsq.reports import styles
-from xl_lsq.reports.layout import Chart, Series
+from xl_lsq.reports.layout import Axis, Chart, Series
 
 from . import samples
 from .page import ANY_SIZE, SAMPLE_NOTE, Page, formatted
@@ -10,6 +10,8 @@ from .page import ANY_SIZE, SAMPLE_NOTE, Page, formatted
 _DATE, _MONEY, _PRICE, _PERCENT = "yyyy-mm-dd", "#,##0", "#,##0.00", "0.0%"
 _POINTS, _MOST_RETURNS = 250, 8000
 _END = _POINTS + 2
+# The spreadsheet fits a date axis to whatever dates are pasted.
+_DATE_AXIS = Axis("Date", "mmm yyyy", "dates")
 
 
 def _page(name: str, instruction: str, left: str = "D", right: str = "I") -> Page:
@@ -44,11 +46,9 @@ def _line(name: str, x: str | Area, y: str, colour: str = styles.ORANGE) -> Seri
     )
 
 
-def _bands(x: str | Area, lower: str, upper: str) -> list[Series]:
-    return [
-        _line("Lower", x, lower, styles.PALE_ORANGE),
-        _line("Upper", x, upper, styles.PALE_ORANGE),
-    ]
+def _band(name: str, x: str | Area, lower: str, upper: str) -> list[Series]:
+    edges = [_line(name, x, edge, styles.PALE_ORANGE) for edge in (lower, upper)]
+    return [edges[0], edges[1]._replace(is_in_legend=False)]
 
 
 def revenue_forecast() -> Page:
@@ -69,22 +69,26 @@ def revenue_forecast() -> Page:
     _section(page, "D30:H30", "The next 12 periods", "Date", "Forecast", "Lower", "Upper")
     money = formatted(styles.PLAIN, _MONEY)
     page.array(
-        "N3:Q14",
+        "R3:U14",
         f"=LSQ_FORECAST(12,{data},trend_model,season,level)",
         "E31",
         formatted(styles.PLAIN, _DATE),
         *[money] * 3,
     )
-    dates, _ = _plotted(page, _DATE)
+    _plotted(page, _DATE)
+    # The series of a date axis share their dates, so the forecast goes on below the history.
+    last = _END + 12
+    for i, row in enumerate(range(_END + 1, last + 1)):
+        page.put(f"L{row}", f"=E{31 + i}", formatted(styles.ASIDE, _DATE))
+        page.row(f"N{row}:P{row}", [f"={letter}{31 + i}" for letter in "FGH"], styles.ASIDE)
+    dates = f"L3:L{last}"
     series = [
-        _line("Revenue", dates, f"M3:M{_END}", styles.NAVY),
-        *_bands("E31:E42", "G31:G42", "H31:H42"),
-        _line("Forecast", "E31:E42", "F31:F42"),
+        _line("Revenue", dates, f"M3:M{last}", styles.NAVY),
+        _line("Forecast", dates, f"N3:N{last}"),
+        *_band("Prediction interval", dates, f"O3:O{last}", f"P3:P{last}"),
     ]
-    title = "Revenue, and its forecast with bands"
-    page.charts = [
-        Chart(Area.parse("D13:I28"), title, "Date", "Revenue", series, "mmm yyyy", _MONEY)
-    ]
+    title = "Revenue and its forecast"
+    page.charts = [Chart(Area.parse("D13:I28"), title, _DATE_AXIS, Axis("Revenue", _MONEY), series)]
     return page
 
 
@@ -97,7 +101,7 @@ def stock_beta() -> Page:
     page.paste_area("D1", ("Date", "Market"), index, (_DATE, _PRICE))
     own, market = page.pasted("A", "B", "P2"), page.pasted("D", "E", "U2")
     page.input("H5", "Risk-free rate, a year", "risk_free", 0.04, "0.00%")
-    page.input("H6", "Returns", "return_period", "daily", choices=("daily", "weekly", "monthly"))
+    page.input("H6", "Returns", "period", "daily", choices=("daily", "weekly", "monthly"))
     page.input("H7", "Returns in each rolling beta", "window", 60.0)
     figures = {
         "Beta": "0.00",
@@ -107,24 +111,25 @@ def stock_beta() -> Page:
         "Returns used": "#,##0",
     }
     for i, (label, number_format) in enumerate(figures.items()):
-        formula = f"=INDEX(LSQ_BETA({own},{market},risk_free,return_period),2,{i + 2})"
+        formula = f"=INDEX(LSQ_BETA({own},{market},risk_free,period),2,{i + 2})"
         page.figure(f"H{9 + i}", label, formula, number_format)
     page.figure("H14", "Latest rolling beta", f"=P{_END}", "0.00")
-
-    def returns(column: int) -> str:
-        return f"INDEX(LSQ_RETURNS(LSQ_ALIGN({own},{market},return_period)),0,{column})"
 
     page.put("N1", f"What the chart plots: {_POINTS} returns, spread evenly", styles.NOTE)
     page.put("N2", "=MIN(window,H13)", styles.ASIDE)
     page.fill(f"N3:N{_END}", f"=1+ROUND($N$2+($H$13-$N$2)*(ROW()-3)/{_POINTS - 1},0)")
     dates, betas = (f"${letter}$1:${letter}${_MOST_RETURNS + 1}" for letter in "RS")
+
+    def returns(column: int) -> str:
+        return f"INDEX(LSQ_RETURNS(LSQ_ALIGN({own},{market},period)),0,{column})"
+
     page.hidden_array(dates, "=" + returns(1))
-    page.hidden_array(betas, f"=INDEX(LSQ_ROLLING(N2,{returns(2)},{returns(3)}),0,2)")
+    page.hidden_array(betas, f"=INDEX(LSQ_ROLLING($N$2,{returns(2)},{returns(3)}),0,2)")
     page.fill(f"O3:O{_END}", f"=INDEX({dates},N{{row}})", formatted(styles.ASIDE, _DATE))
     page.fill(f"P3:P{_END}", f"=INDEX({betas},N{{row}})", formatted(styles.ASIDE, "0.000"))
     series = [_line("Rolling beta", f"O3:O{_END}", f"P3:P{_END}", styles.NAVY)]
     page.charts = [
-        Chart(Area.parse("G16:L35"), "Rolling beta", "Date", "Beta", series, "mmm yyyy", "0.0")
+        Chart(Area.parse("G16:L35"), "Rolling beta", _DATE_AXIS, Axis("Beta", "0.0"), series)
     ]
     return page
 
@@ -152,17 +157,16 @@ def price_channel() -> Page:
     page.fill(f"P3:P{_END}", "=N{row}+($E$11-$E$9)")
     series = [
         _line("Price", dates, f"M3:M{_END}", styles.NAVY),
-        *_bands(dates, f"O3:O{_END}", f"P3:P{_END}"),
         _line("Trend", dates, f"N3:N{_END}"),
+        *_band("Channel", dates, f"O3:O{_END}", f"P3:P{_END}"),
     ]
     page.charts = [
         Chart(
             Area.parse("D15:I36"),
             "The price in its trend channel",
-            "Date",
-            "Price",
+            _DATE_AXIS,
+            Axis("Price"),
             series,
-            "mmm yyyy",
         )
     ]
     return page
@@ -201,9 +205,15 @@ def cost_behaviour() -> Page:
         _line("High-low", "N3:N4", "P3:P4", styles.SILVER),
         _line("Regression", "N3:N4", "O3:O4"),
     ]
-    title = "Regression in orange, and high-low in grey"
+    title = "Regression beside high-low"
     page.charts = [
-        Chart(Area.parse("D14:I34"), title, "Activity", "Total cost", series, _MONEY, _MONEY)
+        Chart(
+            Area.parse("D14:I34"),
+            title,
+            Axis("Activity", _MONEY),
+            Axis("Total cost", _MONEY),
+            series,
+        )
     ]
     return page
 
@@ -237,5 +247,7 @@ def curve_fitting() -> Page:
     page.fill("N3:N53", "=MIN(A:A)+(MAX(A:A)-MIN(A:A))*(ROW()-3)/50")
     page.array("P3:P53", f"=LSQ_PREDICT(N3:N53,{data},E12)", "O3", styles.ASIDE)
     series = [Series("Data", *points, styles.NAVY, size=6), _line("Fit", "N3:N53", "O3:O53")]
-    page.charts = [Chart(Area.parse("D22:I41"), "The model that predicts best", "x", "y", series)]
+    page.charts = [
+        Chart(Area.parse("D22:I41"), "The model that predicts best", Axis("x"), Axis("y"), series)
+    ]
     return page

@@ -141,13 +141,16 @@ class Page:
         self._extras.append(shade)
 
     def pasted(self, left: str, right: str, counted_at: str) -> str:
-        """A reference to whole columns that leaves out their empty end, over which Calc is slow."""
-        start = f"{left}1:INDEX({right}1:{right}{LAST_ROW},"
+        """A reference to whole columns that leaves out their empty end, over which Calc is slow.
+
+        It is absolute, which is shorter in R1C1: VBA enters array formulas of up to 255 characters.
+        """
+        start = f"${left}$1:INDEX(${right}$1:${right}${LAST_ROW},"
         guess = f"MIN(COUNTA({left}:{left})+100,{LAST_ROW})"
         is_all = f"COUNTA({start}{guess}))=COUNTA({left}:{right})"
         self.put(counted_at, f"=IF({is_all},{guess},{LAST_ROW})", styles.ASIDE)
         self._label(counted_at, "Rows read", styles.ASIDE)
-        return f"{start}{counted_at})"
+        return f"{start}{Area.parse(counted_at).address(fixed=True)})"
 
     def _format_column(self, column: int, style: Style, painter: Painter) -> None:
         painter.sheet.set_column(column - 1, column - 1, self.widths[column], painter.format(style))

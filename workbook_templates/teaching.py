@@ -7,7 +7,7 @@ from xl_lsq.cells.block import Block
 from xl_lsq.cells.observations import observe
 from xl_lsq.cells.orientation import Variables
 from xl_lsq.reports import styles
-from xl_lsq.reports.layout import Chart, Column, Formula, Series, Style
+from xl_lsq.reports.layout import Axis, Chart, Column, Formula, Series, Style
 from xl_lsq.reports.worked_table import WorkedTable
 from xl_lsq.tables.selection import Selection, Strip
 
@@ -126,16 +126,16 @@ def line_explorer() -> Page:
     page.charts = [
         Chart(
             Area.parse("J12:N28"),
-            "Your line in orange, and the best in grey",
-            "x",
-            "y",
+            "Your line and the best",
+            Axis("x"),
+            Axis("y"),
             [Series("Data", across, up, styles.NAVY, size=6), *lines],
         ),
         Chart(
             Area.parse("J30:N45"),
             "Your residuals",
-            "x",
-            "Residual",
+            Axis("x"),
+            Axis("Residual"),
             [Series("Residual", across, residuals, styles.ORANGE, size=6)],
         ),
     ]

@@ -70,21 +70,20 @@ def test_results_follow_edits_and_errors_are_real(calc):
     assert calc.array("G1", "=LSQ_SLOPE(IF(A1:A4>3;NA();A1:A4))") == [[NA]]
 
 
-def test_a_lone_blank_cell_is_not_a_zero(calc):
+def test_a_zero_does_not_depend_on_another_formula(calc):
     calc.put("A1", LINE)
-    calc.run(
-        "document.NamedRanges.addNewByName('next', '$Sheet1.$D$2', sheet['A1'].CellAddress, 0)"
-    )
-    calls = [
-        "PREDICT( D1 ;A1:B4)",
-        "INTERVAL(next;A1:B4)",
-        "SLOPE(A1:B4;D1;D1;D1)",
-        "INVERSE(0;A1:B4)",
-    ]
-    calc.put("E1", [[f"=1*LSQ_{call}" for call in calls]])
-    assert calc.values("E1:H1") == [[NA, NA, 2, -0.5]]
-    calc.put("D1", [[0], [0]])
+    calc.put("E1", [["=1*LSQ_PREDICT(D1;A1:B4)", "=1*LSQ_PREDICT(0;A1:B4)"]])
     assert calc.values("E1:F1") == [[1, 1]]
+
+
+def test_a_lone_blank_is_left_out_where_zero_is_not_legal(calc):
+    calc.put("A1", [*LINE[:3], [4, 12]])
+    blank = ["SLOPE(A1:B4;D1;D1;D1)", 'SLOPE(A1:B4;"exp";D1)', "INTERVAL(5;A1:B4;;;;D1;D1)"]
+    omitted = ["SLOPE(A1:B4)", 'SLOPE(A1:B4;"exp")', "INTERVAL(5;A1:B4)"]
+    calc.put("E1", [[f"=INDEX(LSQ_{call};1;1)" for call in row] for row in (blank, omitted)])
+    with_blanks, without = calc.values("E1:G2")
+    assert with_blanks == without
+    assert without[0] == pytest.approx(2.9)
 
 
 def test_the_1904_date_system(calc):

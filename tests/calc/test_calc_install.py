@@ -35,7 +35,7 @@ def test_an_extension_whose_python_is_gone():
         with Calc(user) as calc:
             calc.open()
             assert calc.array("A1", "=LSQ_SLOPE({1;3;5})") == [[CellError("#VALUE!")]]
-            assert "Run xl-lsq doctor --calc" in calc.press("table:basic", "A1")
+            assert "Run xl-lsq doctor --calc" in calc.press("WorkedTable", "A1")
 
 
 def test_the_doctor_says_what_an_old_version_cannot_do(run, tmp_path, monkeypatch):

@@ -33,7 +33,7 @@ def state(calc):
 @pytest.mark.parametrize("form", ["basic", "full", "centred"])
 def test_the_table_is_live(calc, form):
     calc.select("B3")
-    calc.dispatch(f"service:org.xllsq.Menu?table:{form}")
+    calc.dispatch(f"service:org.xllsq.Menu?WorkedTable:Form={form}")
     assert figures(calc) == pytest.approx(FIGURES)
     assert calc.charts()[0][0] == [[2, 2, 6, 8, 10], [0, 1, 2, 3, 3]]
     calc.put("B6", [[7]])
@@ -53,7 +53,7 @@ def test_the_table_is_live(calc, form):
 def test_shapes(calc, rows, selection):
     calc.put("H1", [[c.lstrip("=") if isinstance(c, str) else c for c in row] for row in rows])
     selection = [address.replace("H:I", "H1:I1048576") for address in selection]
-    assert calc.press("table:basic", *selection) == ""
+    assert calc.press("WorkedTable", *selection) == ""
     assert figures(calc) == pytest.approx(FIGURES)
 
 
@@ -64,7 +64,7 @@ def test_timestamps_keep_their_digits_and_their_format(calc):
         "sheet['A2:A6'].NumberFormat = "
         "document.NumberFormats.getStandardFormat(6, document.CharLocale)"
     )
-    assert calc.press("table:basic", "A2") == ""
+    assert calc.press("WorkedTable", "A2") == ""
     assert figures(calc)[2] == pytest.approx(exact_fit([seconds], [0, 1, 2, 3, 3]).sse, 1e-9)
 
 
@@ -80,11 +80,11 @@ def test_timestamps_keep_their_digits_and_their_format(calc):
 )
 def test_it_moves_past_whatever_is_in_the_way(calc, obstacle):
     calc.run(obstacle)
-    assert calc.press("table:basic", "A2") == ""
+    assert calc.press("WorkedTable", "A2") == ""
     assert calc.values("C1:I1") == [["", "", "", "", "", "x", "y"]]
 
 
-@pytest.mark.parametrize("command", ["table:basic", "report:linear"])
+@pytest.mark.parametrize("command", ["WorkedTable", "Report"])
 def test_one_undo_takes_it_all_back(calc, command):
     calc.put("B3", [["1"]])
     before = state(calc)
@@ -113,7 +113,7 @@ def test_a_failed_step_is_taken_back_and_nothing_else_is(calc, step, earlier_ste
 
 
 def test_the_report(calc):
-    assert calc.press("report:linear", "A2") == ""
+    assert calc.press("Report", "A2") == ""
     rows = {row[0]: row[1:] for row in calc.values()}
     assert_matches([rows["Intercept"][:1], rows[HEADER[0]][:1]], column(-0.125, 0.34375))
     assert len(calc.charts()) == 3
@@ -124,7 +124,7 @@ def test_a_filtered_sheet(calc):
     calc.put("A2", [*POINTS[:2], [99, 1], [98, "tbc"], *POINTS[2:]])
     calc.run('sheet.Name = "Bob\'s, data"')
     calc.filter("A1:B8", 50)
-    assert calc.press("table:basic", "A1:B3", "A6:B8") == ""
+    assert calc.press("WorkedTable", "A1:B3", "A6:B8") == ""
     assert figures(calc) == pytest.approx(FIGURES)
     assert calc.run("result = sheet.Name, sheet['A4'].Formula[:30]") == [
         "Worked table",
@@ -144,5 +144,5 @@ def test_a_filtered_sheet(calc):
 def test_a_refusal_changes_nothing(calc, change, words):
     calc.run(change)
     before = state(calc)
-    assert words in calc.press("table:basic", "A1")
+    assert words in calc.press("WorkedTable", "A1")
     assert state(calc) == before

@@ -2,9 +2,12 @@
 
 import re
 import zipfile
-from xml.etree import ElementTree
+from types import SimpleNamespace
 
 import pytest
+from lxml import etree
+from openxml_audit.context import ValidationContext
+from openxml_audit.schema.validator import SchemaValidator, get_constraint_for_tag
 from pyopenvba import ExcelFile, integrity
 from pyopenvba.interpreter._objects import VBAObject
 from pyvbaanalysis import analyze_module, analyze_office_file
@@ -14,6 +17,7 @@ from tests.support.stand_ins import CHECKED_MEMBERS
 from xl_lsq.excel.builder import build_addin
 from xl_lsq.excel.environment import Environment
 from xl_lsq.excel.vba_source import string_expression
+from xl_lsq.reports.buttons import BUTTONS, CHOICES
 
 
 @pytest.fixture(scope="module")
@@ -45,19 +49,59 @@ def test_no_function_is_volatile(sources):
     assert "Volatile" not in "".join(sources.values())
 
 
-def test_every_button_has_its_action(addin, sources):
+@pytest.fixture(scope="module")
+def ribbon(addin):
     with zipfile.ZipFile(addin) as package:
         [target] = re.findall(
             r'ui/extensibility" Target="(.*?)"', package.read("_rels/.rels").decode()
         )
-        ribbon = ElementTree.fromstring(package.read(target))
-    assert [tab.get("label") for tab in ribbon.findall(".//{*}tab")] == ["Least Squares"]
-    callbacks = [
-        v for part in ribbon.iter() for k, v in part.items() if k.startswith(("on", "get"))
+        return package.read(target).decode()
+
+
+def schema_errors(ribbon):
+    """By the Open XML SDK's schema for customUI14, which openxml-audit carries."""
+    part = SimpleNamespace(xml=etree.fromstring(ribbon.encode()), uri="/customUI/customUI14.xml")
+    errors = SchemaValidator().validate_part(part, ValidationContext())
+    # The validator passes over unknown attributes where a tag has several types, as button has.
+    unknown = [
+        name
+        for element in part.xml.iter()
+        for name in element.attrib
+        if name
+        not in {a.local_name for a in get_constraint_for_tag(element.tag, element).attributes}
     ]
-    assert all(f"Public Sub {callback}(" in sources["LsqRibbon"] for callback in callbacks)
-    for button in ribbon.findall(".//{*}button"):
-        assert button.get("tag") or f'Case "{button.get("id")}"' in sources["LsqRibbon"]
+    return [*(error.description for error in errors), *unknown]
+
+
+def test_the_ribbon_is_valid(ribbon):
+    assert schema_errors(ribbon) == []
+    ids = re.findall(r' id="(.*?)"', ribbon)
+    assert len(ids) == len(set(ids))
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("supertip=", "superTip="),
+        ('size="large"', 'size="huge"'),
+        ('id="Explain"', 'id="Ex plain"'),
+        ("<item ", "<button "),
+    ],
+)
+def test_the_schema_catches_a_fault(ribbon, right, wrong):
+    assert schema_errors(ribbon.replace(right, wrong, 1))
+
+
+def test_every_control_has_its_callback(ribbon, sources):
+    # The parameters that Office passes, after the control.
+    parameters = {"onAction": "", "onChange": r", ByVal \w+ As String", "getText": ", ByRef .*"}
+    root, source = etree.fromstring(ribbon.encode()), sources["LsqRibbon"]
+    assert [tab.get("label") for tab in root.findall(".//{*}tab")] == ["Least Squares"]
+    for kind, name in re.findall(r' ((?:on|get)[A-Z]\w+)="(.*?)"', ribbon):
+        assert re.search(rf"Public Sub {name}\(ByVal control As Object{parameters[kind]}\)", source)
+    ids = {button.get("id") for button in root.findall(".//{*}button") if not button.get("tag")}
+    assert {name for name in ids if f'Case "{name}"' not in source} == set(BUTTONS)
+    assert [box.get("id") for box in root.findall(".//{*}comboBox")] == list(CHOICES)
 
 
 def test_any_text_survives_as_a_vba_expression(excel):
@@ -84,9 +128,15 @@ def tour(excel, folder):
     excel.app.run("LsqUndo")
     excel.press("WorkedTable", "H60")
     excel.press("Explain", "B50")
+    excel.range("A60").vba_set("Value2", "filtered")
+    excel.put("A61", [[1], [2]])
+    excel.range("A60:A62").vba_get("AutoFilter", [1, "1"])
     excel.app.save(folder / "book.xlsx", workbook=excel.book)
     excel.save_as = str(folder / "copy.xlsx")
     assert excel.press("ShareCopy")[0].startswith("Saved")
+    excel.sheet.sheet.vba_get("Protect")
+    excel.press("Report", "A61")
+    excel.sheet.sheet.vba_get("Activate")
     excel.windows.call_udf = lambda *_: {"failure": [-2147467259, "a fault in Python"]}
     assert excel.press("Explain", "B50") == ["a fault in Python"]
 

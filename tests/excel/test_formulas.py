@@ -67,6 +67,21 @@ def test_whole_columns_are_trimmed_to_the_same_length(excel):
     assert [len(packed[2]) // 8 for packed in excel.windows.calls[-1][1][:2]] == [3, 3]
 
 
+def test_whole_columns_do_not_grow_with_the_formulas_own_spill(excel):
+    excel.put("A1", POINTS)
+    assert [len(excel.enter("D2", "=LSQ_RESIDUALS(A:B)")) for _ in range(3)] == [6, 6, 6]
+    excel.put("C20", [[1, 2, 3], [3, 5, 7]])
+    assert excel.enter("Z30", "=LSQ_SLOPE(21:21,20:20)") == 2
+    assert excel.windows.calls[-1][1][0][1] == 5
+
+
+def test_a_start_that_windows_denies_names_the_defender_rule(excel):
+    denied = "Could not create Python process.\nError message: Access is denied.\n\nCommand: x"
+    excel.windows.activate = lambda *_: denied
+    assert excel.enter("A1", "=LSQ_SLOPE({1,3,5})") == CellError("#VALUE!")
+    assert "Block all Office applications from creating child processes" in excel.messages[0]
+
+
 def test_the_wizard_waits_only_for_small_ranges(excel):
     excel.put("A1", POINTS)
     excel.wizard_is_open = True

@@ -1,9 +1,11 @@
 """The Regression Report button, and the ribbon's choices."""
 
+import numpy as np
 import pytest
+import statsmodels.api as sm
 
 from tests.support.grids import assert_matches
-from tests.support.simulated_excel import to_cells
+from tests.support.simulated_excel import SimulatedExcel, to_cells
 from xl_lsq import evaluate
 
 ROWS = [["t", "=kind", "Sales"], *([t, "ab"[t % 2], 2**t + t % 3] for t in range(1, 9))]
@@ -52,6 +54,37 @@ def test_a_refusal_adds_no_sheet(excel):
     excel.choose("Model", "expo")
     assert "is not a model" in excel.press("Report", "A1")[0]
     assert len(excel.app.sheets()) == 1
+
+
+def test_the_chosen_errors_and_the_print_area(excel):
+    excel.choose("Errors", "hc3")
+    assert excel.press("Report", "A1:A9,C1:C9") == []
+    t, sales = np.array([row[::2] for row in ROWS[1:]], dtype=float).T
+    peer = sm.OLS(sales, sm.add_constant(t)).fit(cov_type="HC3")
+    assert report(excel)["t"][1] == pytest.approx(peer.bse[1])
+    assert excel.pages["Regression"]["PrintArea"].startswith("A1:H")
+
+
+def test_a_protected_sheet_can_be_reported_on(excel):
+    excel.sheet.sheet.vba_get("Protect")
+    assert excel.press("Report", "B3") == []
+    assert report(excel)["Observations"][0] == 8
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_block_around_a_cell_is_the_same_on_a_protected_sheet(addin, seed):
+    excel, random = SimulatedExcel(addin), np.random.default_rng(seed)
+    excel.put("A1", np.where(random.random((14, 9)) < 0.1 * seed, 1.0, None).tolist())
+
+    def sent(cell):
+        excel.press("WorkedTable", cell)
+        [(top, left, cells, *_)] = excel.windows.calls[-1][1][1]
+        return top, left, cells and cells != 1 and (cells[1], len(cells[2]))
+
+    cells = ("A1", "C3", "E9", "I14")
+    regions = [excel.range(cell).vba_get("CurrentRegion").vba_get("Address") for cell in cells]
+    excel.sheet.sheet.vba_get("Protect")
+    assert [*map(sent, cells)] == [*map(sent, regions)]
 
 
 def test_the_chosen_form(excel):

@@ -1,15 +1,14 @@
-"""Explain, Share Copy, relinking and the wizard's help."""
-
-import zipfile
+"""Explain, relinking and the wizard's help."""
 
 import openpyxl
 import pytest
-from pyopenvba.interpreter._values import VBAArray
+import xlsxwriter
+from pyopenvba.apps.excel import Range, Workbook
+from pyopenvba.interpreter._values import VBAArray, error
 
-from xl_lsq.core.errors import Refusal
-from xl_lsq.excel import sharing
+from xl_lsq import CellError
 from xl_lsq.functions import FUNCTIONS
-from xl_lsq.package import read_parts, zipped
+from xl_lsq.templates import TEMPLATES, template_path
 
 DATA = [["Ads", "Sales"], [1, 3], [2, None], [3, 7], [4, 0], [5, 12]]
 
@@ -22,7 +21,11 @@ DATA = [["Ads", "Sales"], [1, 3], [2, None], [3, 7], [4, 0], [5, 12]]
         ("=LSQ_FIT_EXP(A1:B6)", "D1", "0 in row 5"),
         ("=LSQ_COEF(A1:B6,,,,95)", "D1", "#NUM!: level must be a fraction"),
         ("=LSQ_FIT_POLY(MAX(1,3),A1:B6)", "E1", "as many rows as coefficients"),
-        ('=SUM(A1:A3)&"LSQ_SLOPE(A1)"', "D1", "Select a cell that holds an LSQ_ formula."),
+        ('=SUM(A1:A3)&"LSQ_SLOPE(A1)"', "D1", "Select a cell whose formula calls an LSQ_"),
+        ("=LET(d,A1:B6,LSQ_SLOPE(d))", "D1", "row 3 of the data"),
+        ('=LET(d,A1:B6,m,"exp",LSQ_SSE(d,m))', "D1", '#NUM!: The exp model needs "Sales"'),
+        (f"=LSQ_SLOPE(IF({'+'.join(['$A$2'] * 60)}>0,A1:B6))", "D1", "row 3 of the data"),
+        ('=LSQ_SLOPE(A1:B6)+LSQ_SSE(A1:B6,"exp")+LSQ_RSQ(A1:B6)', "D1", "The exp model needs"),
     ],
 )
 def test_explain(excel, formula, cell, words):
@@ -62,65 +65,63 @@ def test_only_links_to_another_copy_of_the_addin_are_changed(excel):
 
 def test_bare_names_are_entered_again(excel):
     excel.put("A1", [[1, 3, "=_xludf.LSQ_FIT(A1:B2)"], [2, 5, "=NOPE(1)"]])
+    assert excel.values("C1") == CellError("#NAME?")
     excel.app.run("Relink", excel.book)
     assert excel.values("C1:D1") == [[1, 2]]
 
 
-@pytest.fixture
-def saved(excel, tmp_path):
-    excel.put("A1", DATA)
-    excel.range("A1").vba_set("Value2", "'=1+1")
-    excel.app.save(tmp_path / "Budget.xlsx", workbook=excel.book)
-    excel.save_as = str(tmp_path / "Budget (shared).xlsx")
-    return excel
+def test_one_formula_that_cannot_be_entered_again_does_not_stop_the_rest(excel, monkeypatch):
+    excel.put("A1", [[1, 3], [2, 5]])
+    excel.put("D1", [["=_xludf.LSQ_SLOPE(A1:B2)", '=IFERROR(_xludf.LSQ_SLOPE(A1:B2),"n/a")']])
+    excel.range("F5:G5").vba_set("FormulaArray", "=_xludf.LSQ_FIT(A1:B2)")
+    assert excel.values("F5") == CellError("#NAME?")
+
+    def refuse(*_):
+        raise error(1004, "refused")
+
+    monkeypatch.setattr(Range._vba_members["formulaarray"], "setter", refuse)
+    monkeypatch.setattr(Range._vba_members["replace"], "getter", refuse)
+    excel.put("H9", [["=_xludf.LSQ_SLOPE(A1:B2)"]])
+    assert excel.app.run("Relink", excel.book) is False
+    assert (excel.values("D1:E1"), excel.values("H9")) == ([[2, 2]], 2)
 
 
-def test_share_copy_holds_values_and_the_original_keeps_its_formulas(saved):
-    table = saved.enter("D1", "=LSQ_COEF(A1:B6)")
-    saved.put("D6", [["=ROWS(D1#)", "=E3*2", "=LSQ_SLOPE(A2:B2)"]])
-    saved.links = [r"C:\Users\author\xl_lsq.xlam"]
-    [message] = saved.press("ShareCopy", "A1")
-    assert message.startswith("Saved a copy")
-    copy = openpyxl.load_workbook(saved.save_as).active
-    assert [[cell.value for cell in row] for row in copy["D1:J3"]] == table
-    assert copy["D3"].data_type == "s"
-    assert [cell.value for cell in copy["D6:F6"][0]] == [3, "=E3*2", "#DIV/0!"]
-    assert [call["Name"] for call in calls(saved, "BreakLink")] == saved.links
-    assert saved.sheet.formula("D1").endswith("LSQ_COEF(A1:B6)")
-    assert len(saved.app.workbooks()) == 2
-
-
-def test_share_copy_replaces_no_file(saved, tmp_path):
-    saved.save_as = str(tmp_path / "Budget.xlsx")
-    before = (tmp_path / "Budget.xlsx").read_bytes()
-    assert "is taken" in saved.press("ShareCopy", "A1")[0]
-    assert (tmp_path / "Budget.xlsx").read_bytes() == before
-
-
-def test_a_copy_that_would_still_need_the_addin_is_deleted(tmp_path):
-    book = openpyxl.Workbook()
-    book.active["A1"] = "=LSQ_SLOPE(B1:B9)"
-    book.save(path := tmp_path / "copy.xlsx")
-    with pytest.raises(Refusal, match="uses an LSQ_ function"):
-        sharing.finish(path, "")
-    assert not path.exists()
-
-
-def test_the_folder_that_excel_records_is_taken_out(tmp_path):
-    openpyxl.Workbook().save(path := tmp_path / "copy.xlsx")
-    parts = read_parts(path)
-    original = parts["xl/workbook.xml"]
-    folder = (
-        b'<mc:AlternateContent xmlns:mc="urn:mc"><mc:Choice Requires="x15">'
-        b'<x15ac:absPath url="C:\\Users\\author\\" xmlns:x15ac="urn:ac"/>'
-        b"</mc:Choice></mc:AlternateContent>"
+def test_an_array_too_long_for_formula_array_is_entered_by_replace(excel, monkeypatch, tmp_path):
+    """As release 0.1.0's stock-beta template holds one."""
+    formula = "=_xludf.LSQ_FIT(A1:B2" + "+0*A1" * 60 + ")"
+    with xlsxwriter.Workbook(tmp_path / "long.xlsx") as book:
+        book.add_worksheet().write_array_formula("D1:E1", formula, None, "#NAME?")
+    replaced = []
+    monkeypatch.setattr(
+        Range._vba_members["replace"],
+        "getter",
+        lambda cells, *values: replaced.append((cells.vba_get("Address"), *values[:2])),
     )
-    parts["xl/workbook.xml"] = original.replace(b"<bookViews>", folder + b"<bookViews>")
-    assert b"author" in parts["xl/workbook.xml"]
-    path.write_bytes(zipped(parts))
-    sharing.finish(path, "")
-    with zipfile.ZipFile(path) as package:
-        assert package.read("xl/workbook.xml") == original
+    assert excel.app.run("Relink", excel.app.open_workbook(tmp_path / "long.xlsx")) is True
+    assert replaced == [("$D$1:$E$1", "_xludf.LSQ_", "LSQ_")]
+
+
+@pytest.mark.parametrize("name", TEMPLATES)
+def test_a_templates_arrays_are_short_enough_to_enter_again(excel, name):
+    sheet = excel.app.open_workbook(template_path(name)).sheets_[0]
+    for address in openpyxl.load_workbook(template_path(name)).active.array_formulae:
+        assert len(sheet.vba_get("Range", [address]).vba_get("FormulaR1C1")) <= 255
+
+
+@pytest.mark.parametrize("trouble", ["Protected View", "a failed call"])
+def test_relinking_is_tried_again_when_the_workbook_is_active(excel, monkeypatch, trouble):
+    def event(name):
+        excel.app.interpreter.run(f"ThisWorkbook.host_Workbook{name}", [excel.book])
+        return len(calls(excel, "ChangeLink"))
+
+    def fail(*_):
+        raise error(1004, "Application-defined or object-defined error")
+
+    excel.links, excel.protected_views = [r"C:\other\xl_lsq.xlam"], trouble == "Protected View"
+    with monkeypatch.context() as patch:
+        patch.setattr(Workbook._vba_members["linksources"], "getter", fail)
+        assert event("Open") == 0
+    assert (event("Activate"), event("Activate"), excel.messages) == (1, 1, [])
 
 
 def test_a_template_opens_from_the_ribbon(excel):

@@ -5,6 +5,7 @@ import pytest
 from tests.support.exact import exact_fit
 from tests.support.grids import assert_matches, column
 from tests.support.simulated_excel import to_cells
+from xl_lsq.core.models.linear import LINEAR
 
 HEADER, POINTS = ["Hours", "Score"], [[2, 0], [2, 1], [6, 2], [8, 3], [10, 3]]
 HEADINGS, SUMS = ["x", "y", "xy", "x²", "residual²"], [28, 9, 68, 208, 0.75]
@@ -206,6 +207,37 @@ def test_a_refusal_is_one_message_and_changes_nothing(excel, change, words):
     [message] = excel.press("WorkedTable", "A1")
     assert words in message
     assert state(excel) == before
+
+
+def test_a_press_sends_the_selection_once_and_fits_once(excel, monkeypatch):
+    fits, fit = [], type(LINEAR).fit
+    monkeypatch.setattr(type(LINEAR), "fit", lambda *values: fits.append(1) or fit(*values))
+    excel.put("A1", [HEADER, *POINTS])
+    press(excel, "A1")
+    assert ([name for name, _ in excel.windows.calls], len(fits)) == (["press"], 1)
+
+
+def test_what_lies_clear_of_the_tables_rows_is_not_in_the_way(excel):
+    excel.put("A1", [HEADER, *POINTS])
+    excel.put("E60", [["notes"]])
+    excel.range("A50:F50").vba_get("Merge")
+    press(excel, "A1")
+    assert excel.values("D1:H1") == [HEADINGS]
+
+
+@pytest.mark.parametrize("moment", ["Python is working", "painting"])
+def test_esc_leaves_the_sheet_and_the_settings_as_they_were(excel, monkeypatch, moment):
+    excel.put("A1", [HEADER, *POINTS])
+    excel.enter("A44", "=LSQ_SLOPE(A1:B6)")
+    before, starts = state(excel), []
+    excel.windows.activate = lambda *values: starts.append(values)
+    if moment == "painting":
+        monkeypatch.setattr("tests.support.stand_ins.Chart.SeriesCollection", excel.escape)
+    else:
+        monkeypatch.setattr(excel.windows, "call_udf", excel.escape)
+    [message] = excel.press("WorkedTable", "A1")
+    monkeypatch.undo()
+    assert (message.endswith("You pressed Esc."), state(excel), starts) == (True, before, [])
 
 
 def test_a_selection_that_is_no_range(excel, monkeypatch):

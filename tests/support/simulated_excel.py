@@ -11,7 +11,7 @@ from pyopenvba.apps.excel import Application, ExcelApplication, SheetView, Workb
 from pyopenvba.apps.excel._model import Range, Workbooks
 from pyopenvba.apps.excel._tables import ListObject
 from pyopenvba.apps.excel._worksheet_functions import _given_array, _given_item, answer
-from pyopenvba.formula._calc import registry
+from pyopenvba.formula._calc import nodes, registry
 from pyopenvba.formula._calc.values import Omitted, Reference
 from pyopenvba.interpreter._objects import MemberSpec, VBAObject
 from pyopenvba.interpreter._values import (
@@ -28,13 +28,13 @@ from xl_lsq import CellError
 from xl_lsq.excel.udfs import ResultConverter
 from xl_lsq.functions import FUNCTIONS
 
-from .stand_ins import CHECKED_MEMBERS, ChartObjects
+from .stand_ins import CHECKED_MEMBERS, ChartObjects, Recorder
 from .variants import array, as_pywin32_gives, as_pywin32_sends
 
 # From Microsoft's XlCVError, and what Excel shows for the newer ones.
 ERRORS = {2000: "#NULL!", 2007: "#DIV/0!", 2015: "#VALUE!", 2023: "#REF!", 2029: "#NAME?"}
 ERRORS |= {2036: "#NUM!", 2042: "#N/A", 2045: "#SPILL!", 2050: "#CALC!"}
-_AUTOMATIC = -4105
+_AUTOMATIC, _INTERRUPT, _ERROR_HANDLER = -4105, 1, 2
 
 
 def to_json(value):
@@ -130,6 +130,7 @@ class SimulatedExcel:
         self.windows, self.wizard_is_open = windows or LocalWindows(), False
         self.charts, self.calls, self.links, self.save_as = [], [], [], False
         self.caller, self.is_1904 = EMPTY, False
+        self.security, self.cancel_key, self.pages, self.protected_views = 1, _INTERRUPT, {}, 0
         self.app = ExcelApplication.open(addin, with_vba=False)
         self.addin = self.app.workbook
         with ExcelFile(addin) as file:
@@ -185,11 +186,18 @@ class SimulatedExcel:
         self.app.run("LsqButtonPressed", _Control(button))
         return self.messages[shown:]
 
+    def escape(self, *_):
+        """Esc, which by default ends the macro wherever it is."""
+        if self.cancel_key == _INTERRUPT:
+            raise KeyboardInterrupt
+        if self.cancel_key == _ERROR_HANDLER:
+            raise error(18, "User interrupt occurred")
+
     def open_template(self, name):
         self.app.run("LsqTemplatePressed", _Control(name))
 
     def choose(self, control, choice):
-        self.app.run("LsqItemChosen", _Control(control), choice, 0)
+        self.app.run("LsqChoiceMade", _Control(control), choice)
 
     @property
     def messages(self):
@@ -235,6 +243,10 @@ def _worksheet_function(name):
         return _given_array(result) if isinstance(result, VBAArray) else _given_item(result)
 
     registry.function(name, *[registry.R] * len(FUNCTIONS[name].arguments), minimum=1)(call)
+    unbound = registry.function(
+        f"_XLUDF.{name}", *[registry.R] * len(FUNCTIONS[name].arguments), minimum=1
+    )
+    unbound(lambda *_: _given_item(VBAErrorValue(2029)))
 
 
 def _stand_in(owner, name, parameters=(), result=lambda excel, this, *values: EMPTY):
@@ -268,6 +280,18 @@ def _calculate(sheet):
     return EMPTY
 
 
+def _current_region(cells, unguarded=Range._vba_members["currentregion"].getter):
+    """Microsoft's reference says that it cannot be used on a protected sheet."""
+    if cells.sheet.vba_get("ProtectContents"):
+        raise error(1004, "You cannot use this command on a protected sheet.")
+    return unguarded(cells)
+
+
+class _ProtectedViewWindows(Recorder):
+    def Count(self):
+        return VBAInt(SimulatedExcel.current.protected_views, "Long")
+
+
 def _bounded(cells, clipped=Range.bounded):
     """The interpreter clips what it reads to the cells in use, and Excel does not."""
     area = cells.first
@@ -277,6 +301,9 @@ def _bounded(cells, clipped=Range.bounded):
 
 
 Range.bounded = _bounded
+# A name with _xludf. before it then stands for one that Excel has not bound, and gives #NAME?.
+nodes._FUNCTION_PREFIXES = ("_xlfn.", "_xlws.")
+Range._vba_members["currentregion"] = MemberSpec("CurrentRegion", "property", _current_region)
 Worksheet._vba_members["calculate"] = MemberSpec("Calculate", "method", _calculate)
 for _name in FUNCTIONS:
     _worksheet_function(_name)
@@ -299,6 +326,18 @@ _stand_in(Workbook, "ChangeLink", ("Name", "NewName", "Type"))
 _stand_in(Workbook, "BreakLink", ("Name", "Type"))
 _stand_in(Workbook, "SaveCopyAs", ("FileName",), _save_copy)
 _stand_in(Worksheet, "ChartObjects", (), lambda e, sheet: ChartObjects(SheetView(sheet), e.charts))
+_stand_in(
+    Worksheet,
+    "PageSetup",
+    (),
+    lambda e, sheet: e.pages.setdefault(sheet.name, Recorder("PageSetup")),
+)
+_stand_in(
+    Application,
+    "ProtectedViewWindows",
+    (),
+    lambda *_: _ProtectedViewWindows("ProtectedViewWindows"),
+)
 _stand_in(ListObject, "AutoFilter", (), lambda _, table: _TableFilter(table))
 # The interpreter's Open has no UpdateLinks.
 Workbooks._vba_members["open"] = MemberSpec(
@@ -314,11 +353,14 @@ Workbooks._vba_members["add"] = MemberSpec(
     lambda books, name: books.Add() if name is MISSING else books.Open(name),
     parameters=("Template",),
 )
-Application.vba_add_member(
-    MemberSpec(
-        "AutomationSecurity",
-        "property",
-        lambda this: getattr(SimulatedExcel.current, "security", 1),
-        lambda this, value: setattr(SimulatedExcel.current, "security", value),
+for _member, _attribute in (("AutomationSecurity", "security"), ("EnableCancelKey", "cancel_key")):
+    Application.vba_add_member(
+        MemberSpec(
+            _member,
+            "property",
+            lambda _, name=_attribute: getattr(SimulatedExcel.current, name),
+            partial(
+                lambda name, _, value: setattr(SimulatedExcel.current, name, value), _attribute
+            ),
+        )
     )
-)

@@ -26,6 +26,9 @@ _CHILDREN = {
     "ForeColor": "ColorFormat",
     "MajorGridlines": "Gridlines",
     "Border": "Border",
+    "Legend": "Legend",
+    "LegendEntries": "LegendEntry",
+    "TickLabels": "TickLabels",
 }
 _last_read = [None]
 
@@ -53,6 +56,8 @@ class Recorder(VBAObject):
         name = self.checked(name)
         if hasattr(self, name):
             return getattr(self, name)(*args)
+        if name == "Delete":
+            return self.properties.setdefault(name, True)
         key = (name, int(args[0])) if args else name
         return self.properties.setdefault(key, Recorder(_CHILDREN[name]))
 

@@ -9,11 +9,10 @@ from typing import Any
 from xml.sax.saxutils import escape
 
 from .. import __version__
-from ..core.models.names import MODEL_WORDS
-from ..core.textbook.worked import FORMS
 from ..functions import FUNCTIONS
 from ..functions.declaration import Function
 from ..package import zipped
+from ..reports.buttons import CHOICES
 from .extension import names
 
 # LibreOffice puts an extension's pythonpath folder on sys.path.
@@ -137,11 +136,15 @@ def _menu() -> str:
     def entries(items: Any) -> Iterator[str]:
         return (entry(f"m{i:02}", *item) for i, item in enumerate(items.items()))
 
+    def submenu(button: str, choice: str) -> dict[str, str]:
+        return {word: f"{button}:{choice}={word}" for word in CHOICES[choice]}
+
     items: Any = {
-        "~Worked Table": "table:basic",
-        "Worked Table in ~Form": {form: f"table:{form}" for form in FORMS},
-        "~Regression Report": "report:linear",
-        "Regression Report of ~Model": {model: f"report:{model}" for model in MODEL_WORDS},
+        "~Worked Table": "WorkedTable",
+        "Worked Table in ~Form": submenu("WorkedTable", "Form"),
+        "~Regression Report": "Report",
+        "Regression Report of ~Model": submenu("Report", "Model"),
+        "Regression Report with ~Errors": submenu("Report", "Errors"),
     }
     bar = _node("OfficeMenuBar", entry(names.IDENTIFIER, "~" + names.TITLE, items), is_new=False)
     return _configuration("Addons", _node("AddonUI", bar, is_new=False))

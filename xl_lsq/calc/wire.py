@@ -24,10 +24,10 @@ def _cell(value: Any) -> Cell:
 
 
 def to_calc(result: Result) -> list[list[Any]]:
-    return [[c if type(c) is float else _for_calc(c) for c in row] for row in as_grid(result)]
+    return [[c if type(c) is float else cell_for_calc(c) for c in row] for row in as_grid(result)]
 
 
-def _for_calc(cell: Cell) -> float | str:
+def cell_for_calc(cell: Cell) -> float | str:
     if isinstance(cell, CellError):
         return error_value(ERROR_NUMBERS.get(cell.code, ERROR_NUMBERS[VALUE]))
-    return float(cell) if isinstance(cell, bool) else cell or ""
+    return float(cell) if isinstance(cell, bool | float) else cell or ""

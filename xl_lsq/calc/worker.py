@@ -7,26 +7,50 @@ import sys
 import traceback
 from typing import Any
 
-from ..core.errors import Refusal
+from ..cells.addresses import Area
+from ..cells.block import Block
+from ..core.errors import LsqError, Refusal
 from ..core.series.calendar import date_system
 from ..functions import FUNCTIONS
+from ..functions.declaration import Function
 from ..tables.selection import Piece
 from .extension.child import PROTOCOL
 from .wire import from_calc, to_calc
 
+# The optional arguments for which 0 means something of its own.
+_MAY_BE_ZERO = ("risk_free", "season")
 
-def _call(name: str, arguments: list[Any]) -> Any:
-    return to_calc(FUNCTIONS[name](*(None if a is None else from_calc(a) for a in arguments)))
+
+def _call(name: str, values: list[Any]) -> Any:
+    function = FUNCTIONS[name]
+    given: list[Block | None] = [None if value is None else from_calc(value) for value in values]
+    if any(value == 0 for value in values):
+        zeros = [block for block, value in zip(given, values, strict=True) if value == 0]
+        with contextlib.suppress(LsqError):  # which the call itself then reports
+            given = _without_blanks(function, given, zeros)
+    return to_calc(function(*given))
 
 
-def _press(areas: list[Any], button: str, *choices: Any) -> Any:
+def _without_blanks(
+    function: Function, given: list[Block | None], zeros: list[Block | None]
+) -> list[Block | None]:
+    """Calc passes a lone blank cell as 0. It is an argument left out, where 0 would be illegal."""
+    return [
+        None if a.is_optional and a.name not in _MAY_BE_ZERO and any(b is z for z in zeros) else b
+        for a, b in zip(function.arguments, function.bind(tuple(given)), strict=True)
+    ]
+
+
+def _press(button: str, areas: list[Any], facts: dict[str, Any], chosen: dict[str, str]) -> Any:
     from ..reports import buttons  # formulas need not wait for these
-    from ..reports.layout import Report
-    from .painting import plain
+    from ..reports.placement import HostSheet
+    from .painting import CALC
 
     pieces = [Piece(top, left, from_calc(rows), *rest) for top, left, rows, *rest in areas]
-    answer = getattr(buttons, button)(pieces, *choices)
-    return plain(answer) if isinstance(answer, Report) else tuple(answer)
+    for name in ("filled", "merged", "shown"):
+        facts[name] = [Area(*edges) for edges in facts[name]]
+    sheet = HostSheet(**facts, protection_menu="Tools menu")
+    return CALC.plain(*buttons.press(button, pieces, sheet, chosen))
 
 
 def _answer(kind: str, first_year: int, *request: Any) -> tuple[str, Any]:

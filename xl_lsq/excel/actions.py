@@ -1,30 +1,50 @@
-"""What the ribbon's buttons ask of Python. Each answers with one row: "ok" and its values."""
+"""What the ribbon's buttons ask of Python. Each answers with a record, for LsqActions.bas."""
 
 import functools
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from ..cells.addresses import Area
 from ..cells.block import Block
 from ..core.errors import Refusal
 from ..functions.explanation import explanation
 from ..reports import buttons
+from ..reports.placement import HostSheet
+from ..reports.plain import Record
 from ..tables.selection import Piece
 from ..templates import template_path
-from . import painting, sharing, wire
+from . import sharing, wire
+from .painting import EXCEL
 from .safe_xlwings import xw
 
 
-def _action(answer: Callable[..., Iterable[Any]]) -> Callable[..., list[list[Any]]]:
+def _tokens(value: Any, found: list[Any]) -> list[Any]:
+    """Flat, as nested lists do not cross whole. An int opens a list or, if negative, a record."""
+    if isinstance(value, dict):
+        found.append(-len(value))
+        for name, field in value.items():
+            found.append(name)
+            _tokens(field, found)
+    elif isinstance(value, list):
+        found.append(len(value))
+        for item in value:
+            _tokens(item, found)
+    else:
+        found.append("" if value is None else value if type(value) in (str, bool) else float(value))
+    return found
+
+
+def _action(answer: Callable[..., Record]) -> Callable[..., list[list[Any]]]:
     @functools.wraps(answer)
     def run(*values: Any) -> list[list[Any]]:
         try:
             with wire.in_date_system(values) as plain:
-                # With fewer than two values, xlwings would not send an array.
-                return [["ok", *(list(answer(*plain)) or [""])]]
+                record = {"refusal": None} | answer(*plain)
         except Refusal as refusal:
-            return [["refused", str(refusal)]]
+            record = {"refusal": str(refusal)}
+        return [_tokens(record, [])]
 
     run.__annotations__ = {}  # xlwings would take them for converters
     declared: Callable[..., list[list[Any]]] = xw.ret("raw")(xw.func(run))
@@ -42,55 +62,54 @@ def _pieces(areas: Sequence[Any]) -> list[Piece]:
     ]
 
 
-@_action
-def table_needs(areas: Sequence[Any], form: str) -> Iterable[Any]:
-    return buttons.table_needs(_pieces(areas), form)
+def _groups(flat: Sequence[Any] | None, size: int) -> list[Any]:
+    """VBA sends Empty for a list of nothing."""
+    return list(zip(*[iter(flat or ())] * size, strict=True))
+
+
+def _sheet(facts: Sequence[Any]) -> HostSheet:
+    """As LsqSheet.bas sends them."""
+    named = dict(_groups(facts, 2))
+    for name in ("filled", "merged", "shown"):
+        named[name] = [Area(*edges) for edges in _groups(named[name], 4)]
+    return HostSheet(**named, protection_menu="Review tab")
 
 
 @_action
-def table_beside(areas: Sequence[Any], form: str, left: int) -> Iterable[Any]:
-    return painting.steps(buttons.table_beside(_pieces(areas), form, left))
+def press(
+    button: str, areas: Sequence[Any], facts: Sequence[Any], choices: Sequence[str] | None
+) -> Record:
+    chosen = dict(_groups(choices, 2))
+    return EXCEL.plain(*buttons.press(button, _pieces(areas), _sheet(facts), chosen))
 
 
 @_action
-def table_apart(areas: Sequence[Any], form: str, sheet_name: str) -> Iterable[Any]:
-    return painting.steps(buttons.table_apart(_pieces(areas), form, sheet_name))
+def explain(name: str, arguments: Sequence[Any]) -> Record:
+    with wire.in_date_system(arguments) as plain:
+        return {"text": "\n\n".join(explanation(name, *map(wire.from_vba, plain)))}
 
 
 @_action
-def regression_report(areas: Sequence[Any], model: str, sheet_name: str) -> Iterable[Any]:
-    return painting.steps(buttons.regression_report(_pieces(areas), model, sheet_name))
+def template(name: str) -> Record:
+    return {"path": str(template_path(name))}
 
 
 @_action
-def call_in(formula: str) -> list[str]:
-    from .formula_text import first_call  # the other buttons need not wait for its engine
-
-    return first_call(formula)
-
-
-@_action
-def explain(name: str, arguments: Sequence[Any]) -> list[str]:
-    return ["\n\n".join(explanation(name, *map(wire.from_vba, arguments)))]
+def share_name(original: str) -> Record:
+    name, file_filter = sharing.suggestion(original)
+    return {"name": name, "filter": file_filter}
 
 
 @_action
-def template(name: str) -> list[str]:
-    return [str(template_path(name))]
+def share_begin(original: str, target: str) -> Record:
+    before, after = sharing.drafts(original, Path(target))
+    return {"before": str(before), "after": str(after)}
 
 
 @_action
-def share_name(original: str) -> tuple[str, str]:
-    return sharing.suggestion(original)
-
-
-@_action
-def share_check(original: str, target: str) -> tuple[()]:
-    sharing.check_target(original, Path(target))
-    return ()
-
-
-@_action
-def share_finish(target: str, failure: str) -> tuple[()]:
-    sharing.finish(Path(target), failure)
-    return ()
+def share_finish(
+    before: str, after: str, target: str, frozen: Sequence[str] | None, failure: str
+) -> Record:
+    blocks = [(sheet, Area.parse(address)) for sheet, address in _groups(frozen, 2)]
+    sharing.finish(Path(before), Path(after), Path(target), blocks, failure)
+    return {}

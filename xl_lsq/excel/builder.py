@@ -4,11 +4,12 @@ import re
 import tempfile
 from importlib import resources
 from pathlib import Path
+from xml.sax.saxutils import quoteattr
 
 from pyopenvba import ExcelFile
 
-from ..core.models.names import MODEL_WORDS
 from ..package import read_parts, zipped
+from ..reports.buttons import CHOICES
 from ..templates import TEMPLATES
 from .environment import Environment
 from .launch import FILE_NAME, TITLE
@@ -35,13 +36,7 @@ def build_addin(environment: Environment) -> bytes:
             project.delete_module("Module1")
             addin.save()
         parts = read_parts(path)
-    ribbon = resources.files(__package__).joinpath("ribbon.xml").read_text("utf-8")
-    items = (f'<item id="Model{i}" label="{word}"/>' for i, word in enumerate(MODEL_WORDS))
-    buttons = (
-        f'<button id="Template{i}" tag="{name}" label="{summary}" onAction="LsqTemplatePressed"/>'
-        for i, (name, summary) in enumerate(TEMPLATES.items())
-    )
-    parts[_RIBBON_PART] = ribbon.format(models="".join(items), templates="".join(buttons)).encode()
+    parts[_RIBBON_PART] = _ribbon().encode()
     parts["_rels/.rels"] = parts["_rels/.rels"].replace(
         b"</Relationships>", _RIBBON_RELATIONSHIP.encode()
     )
@@ -52,3 +47,18 @@ def build_addin(environment: Environment) -> bytes:
         parts["docProps/core.xml"],
     )
     return zipped(parts)
+
+
+def _ribbon() -> str:
+    items = {
+        name: "".join(f'<item id="{name}{i}" label={quoteattr(w)}/>' for i, w in enumerate(words))
+        for name, words in CHOICES.items()
+    }
+    templates = "".join(
+        f'<button id="Template{i}" tag="{name}" label={quoteattr(summary)} '
+        'onAction="LsqTemplatePressed"/>'
+        for i, (name, summary) in enumerate(TEMPLATES.items())
+    )
+    first = {name: words[0] for name, words in CHOICES.items()}
+    ribbon = resources.files(__package__).joinpath("ribbon.xml").read_text("utf-8")
+    return ribbon.format(items=items, first=first, templates=templates)

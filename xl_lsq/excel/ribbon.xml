@@ -7,19 +7,22 @@
           <button id="WorkedTable" label="Worked Table" size="large" imageMso="ChartTypeXYScatterInsertGallery"
                   onAction="LsqButtonPressed" screentip="Worked Table"
                   supertip="Writes x, y, xy, x² and residual² beside your data, with the line and its chart. Select a cell of the data, a block of x and y, or x and then y with Ctrl held down."/>
-          <dropDown id="Form" label="Form" onAction="LsqItemChosen" getSelectedItemID="LsqFirstForm">
-            <item id="basic" label="basic"/>
-            <item id="full" label="full"/>
-            <item id="centred" label="centred"/>
-          </dropDown>
+          <comboBox id="Form" label="Form" sizeString="quadratic" onChange="LsqChoiceMade" getText="LsqFirstChoice" tag="{first[Form]}"
+                    screentip="Form" supertip="Which columns the worked table has.">
+            {items[Form]}
+          </comboBox>
         </group>
         <group id="AnyModel" label="Any model">
           <button id="Report" label="Regression Report" size="large" imageMso="ChartTrendline"
                   onAction="LsqButtonPressed" screentip="Regression Report"
-                  supertip="Writes the summary, the findings and three charts on a new sheet. y is the last column of the block, or the last that you select with Ctrl held down."/>
-          <comboBox id="Model" label="Model" sizeString="power direct" onChange="LsqChoiceMade" getText="LsqFirstModel"
+                  supertip="Writes the summary, the findings and the charts on a new sheet. y is the last column of the block, or the last that you select with Ctrl held down."/>
+          <comboBox id="Model" label="Model" sizeString="power direct" onChange="LsqChoiceMade" getText="LsqFirstChoice" tag="{first[Model]}"
                     screentip="Model" supertip="Pick a model, or type one, such as poly 4 or a*x/(b+x); a=1; b=1">
-            {models}
+            {items[Model]}
+          </comboBox>
+          <comboBox id="Errors" label="Errors" sizeString="power direct" onChange="LsqChoiceMade" getText="LsqFirstChoice" tag="{first[Errors]}"
+                    screentip="Standard errors" supertip="hc1 and hc3 allow for a spread that varies. hac (Newey–West) allows for autocorrelation too: type hac 4 to set its lags.">
+            {items[Errors]}
           </comboBox>
         </group>
         <group id="Workbook" label="Workbook">

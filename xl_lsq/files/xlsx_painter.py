@@ -9,12 +9,11 @@ import xlsxwriter
 
 from ..cells.addresses import Area
 from ..cells.values import Cell, CellError
-from ..reports.layout import Chart, Column, Entry, Formula, Report, Style
+from ..reports.layout import Axis, Chart, Column, Entry, Formula, Report, Style
 from ..reports.styles import GRIDLINE, ZERO_WIDTH_SPACE
 from .xlsx_rows import Tracker, plain_rows, with_rows
 
 _DEFAULT_WIDTH, _ROW_PIXELS = 8.43, 20
-_MOST_ROWS_ON_A_PAGE = 100
 
 
 class _AllDigits(float):
@@ -60,10 +59,10 @@ class Painter:
         for chart in report.charts:
             self._chart(chart, report.widths)
         sheet.hide_gridlines(2)
-        printed = report.printed or report.area
-        sheet.print_area(0, 0, printed.bottom - 1, printed.right - 1)
-        sheet.fit_to_pages(1, int(printed.height <= _MOST_ROWS_ON_A_PAGE and bool(report.printed)))
-        if not report.printed:
+        page = report.page
+        sheet.print_area(0, 0, page.area.bottom - 1, page.area.right - 1)
+        sheet.fit_to_pages(1, int(page.is_one_page))
+        if page.is_landscape:
             sheet.set_landscape()
 
     def _new_format(self, style: Style) -> Any:
@@ -98,7 +97,7 @@ class Painter:
         return [self.sheet.name, *(edge - 1 for edge in area)]
 
     def _chart(self, chart: Chart, widths: dict[int, float]) -> None:
-        drawn = self.workbook.add_chart({"type": "scatter"})
+        drawn = self.workbook.add_chart({"type": "scatter" if chart.is_scatter else "line"})
         for series in chart.series:
             paint = {"color": series.colour}
             dots = {"type": "circle", "size": series.marker_size, "fill": paint, "border": paint}
@@ -111,25 +110,37 @@ class Painter:
                     "line": paint | {"width": 2} if series.is_line else {"none": True},
                 }
             )
-
-        def axis(title: str, number_format: str) -> dict[str, Any]:
-            return {
-                "name": _literal(title),
-                "name_font": {"bold": False},
-                "num_format": number_format,
-                "label_position": "low",
-                "major_gridlines": {"visible": True, "line": {"color": GRIDLINE}},
-            }
-
         drawn.set_title({"name": _literal(chart.title), "name_font": {"size": 12}})
-        drawn.set_x_axis(axis(chart.x_title, chart.x_format))
-        drawn.set_y_axis(axis(chart.y_title, chart.y_format))
-        drawn.set_legend({"none": True})
+        drawn.set_x_axis(_axis(chart.x))
+        drawn.set_y_axis(_axis(chart.y))
+        unnamed = [i for i, series in enumerate(chart.series) if not series.is_in_legend]
+        legend = {"position": "bottom", "delete_series": unnamed}
+        drawn.set_legend(legend if chart.has_legend else {"none": True})
         area = chart.area
         characters = (widths.get(j, _DEFAULT_WIDTH) for j in range(area.left, area.right + 1))
         pixels = sum(int(width * 7 + 5) for width in characters)
         drawn.set_size({"width": pixels - 2, "height": area.height * _ROW_PIXELS - 2})
         self.sheet.insert_chart(area.top - 1, area.left - 1, drawn, {"description": chart.title})
+
+
+def _axis(axis: Axis) -> dict[str, Any]:
+    step = axis.step
+    by_scale: dict[str, dict[str, Any]] = {
+        "linear": {"major_unit": step},
+        "log": {"log_base": 10},
+        "dates": {"date_axis": True, "major_unit": step, "major_unit_type": axis.step_unit},
+        "labels": {"text_axis": True, "interval_unit": step, "interval_tick": step},
+    }
+    options = by_scale[axis.scale] | {
+        "name": _literal(axis.title),
+        "name_font": {"bold": False},
+        "num_format": axis.number_format,
+        "label_position": "low",
+        "major_gridlines": {"visible": True, "line": {"color": GRIDLINE}},
+        "min": axis.minimum,
+        "max": axis.maximum,
+    }
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def _entry(column: Column, row: int) -> Entry:

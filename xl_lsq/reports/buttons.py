@@ -1,57 +1,69 @@
 """What each button makes of the cells that a user has selected, in any spreadsheet."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from ..cells.addresses import LAST_ROW
+from ..cells.options import read_errors, read_word
+from ..cells.python_values import as_block
 from ..core.errors import Refusal, quoted
-from ..core.models.names import parse_model
+from ..core.models.names import MODEL_WORDS, parse_model
+from ..core.textbook.worked import FORMS
 from ..tables.column_choice import Wishes
 from ..tables.selection import Piece, Selection, Strip, select
 from .layout import Report
+from .placement import HostSheet
 from .regression_report import RegressionReport
 from .standalone_table import standalone_table
 from .worked_table import WorkedTable
 
 # More live formulas and chart points than this would freeze a spreadsheet for too long.
 MOST_TABLE_ROWS = 100_000
+# What the ribbon's lists and the menu's submenus offer. The first of each is its default.
+CHOICES: dict[str, Sequence[str]] = {
+    "Form": [*FORMS],
+    "Model": [*MODEL_WORDS],
+    "Errors": ["classic", "hc1", "hc3", "hac"],
+}
 
 
-class Needs(NamedTuple):
-    """Where x and y are, and the room that a table beside them takes."""
-
-    x: str
-    y: str
-    top: int
-    bottom: int
-    after_column: int
-    width: int
+class Placed(NamedTuple):
+    report: Report
+    new_sheet: str | None = None  # its name, if the report does not go on the selection's
 
 
-def table_needs(pieces: Sequence[Piece], form: str) -> Needs:
-    table = WorkedTable(_for_a_table(pieces), form)
-    x, y = table.selection.strips[0].area, table.selection.y.area
-    # A spare row above and below keeps an Excel table from growing to take this one in.
-    rows = max(table.top - 1, 1), table.bottom + (table.bottom < LAST_ROW)
-    return Needs(x.address(), y.address(), *rows, max(x.right, y.right), table.width)
+def press(
+    button: str, pieces: Sequence[Piece], sheet: HostSheet, chosen: Mapping[str, str]
+) -> Placed:
+    defaults = {name: words[0] for name, words in CHOICES.items()}
+    return BUTTONS[button](pieces, sheet, defaults | {k: v for k, v in chosen.items() if v.strip()})
 
 
-def table_beside(pieces: Sequence[Piece], form: str, left: int) -> Report:
-    selection = _for_a_table(pieces)
-    return WorkedTable(selection, form).report(left, _format(pieces, selection.x))
+def _worked_table(pieces: Sequence[Piece], sheet: HostSheet, chosen: Mapping[str, str]) -> Placed:
+    selection, form = _for_a_table(pieces), read_word(chosen["Form"], FORMS, "form")
+    if sheet.is_filtered:  # which would hide parts of a table beside the data
+        name, formats = (
+            sheet.free_name("Worked table"),
+            [_format(pieces, s) for s in selection.strips],
+        )
+        return Placed(standalone_table(selection, form, formats, sheet.name), name)
+    table = WorkedTable(selection, form)
+    data = [strip.area for strip in selection.strips]
+    left = sheet.free_column(data, table.top, table.bottom, table.width)
+    return Placed(table.report(left, _format(pieces, selection.x)))
 
 
-def table_apart(pieces: Sequence[Piece], form: str, sheet_name: str) -> Report:
-    """For a filtered sheet, which would hide parts of a table beside the data."""
-    selection = _for_a_table(pieces)
-    formats = [_format(pieces, strip) for strip in selection.strips]
-    return standalone_table(selection, form, formats, linked_to=sheet_name)
+def _report(pieces: Sequence[Piece], sheet: HostSheet, chosen: Mapping[str, str]) -> Placed:
+    name, selection = sheet.free_name("Regression"), _selection(pieces, takes_many_x=True)
+    model, errors = parse_model(chosen["Model"]), read_errors(as_block(chosen["Errors"]))
+    report = RegressionReport.of(selection, model, f"the sheet {quoted(sheet.name)}", errors)
+    return Placed(report.layout(selection.x_format(_format(pieces, selection.x))), name)
 
 
-def regression_report(pieces: Sequence[Piece], model: str, sheet_name: str) -> Report:
-    selection = _selection(pieces, takes_many_x=True)
-    report = RegressionReport.of(selection, parse_model(model), f"the sheet {quoted(sheet_name)}")
-    return report.layout(selection.x_format(_format(pieces, selection.x)))
+# By its id in excel/ribbon.xml, which is its command in calc/builder.py too.
+BUTTONS: dict[str, Callable[[Sequence[Piece], HostSheet, Mapping[str, str]], Placed]] = {
+    "WorkedTable": _worked_table,
+    "Report": _report,
+}
 
 
 def _selection(pieces: Sequence[Piece], *, takes_many_x: bool) -> Selection:

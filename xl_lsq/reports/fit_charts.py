@@ -11,7 +11,7 @@ from ..core.arithmetic.decimals import Floats
 from ..core.inference.intervals import intervals
 from ..core.models.fit import Fit
 from . import styles
-from .layout import Chart, Column, Entry, Series
+from .layout import Axis, Chart, Column, Entry, Series
 from .styles import axis_format, digits_for
 
 LEVEL = 0.95
@@ -75,8 +75,8 @@ class FitCharts:
                     Series(name, along_area, self._column(name, values), colour, is_line=True)
                 )
         title = f"The fit and its {LEVEL:.0%} prediction band" if len(series) > 2 else "The fit"
-        formats = axis_format(across, x_format), axis_format(sample.y)
-        return Chart(area, title, x_title, sample.y_name, series, *formats)
+        x = Axis(x_title, axis_format(across, x_format))
+        return Chart(area, title, x, Axis(sample.y_name, axis_format(sample.y)), series)
 
     def _residual_chart(self, area: Area) -> Chart:
         fitted, residuals = self._fitted[self._shown], self._fit.residuals[self._shown]
@@ -86,8 +86,9 @@ class FitCharts:
             self._column("Residual", residuals),
             styles.NAVY,
         )
-        titles = "Residuals against fitted values", f"Fitted {self._fit.sample.y_name}", "Residual"
-        return Chart(area, *titles, [points], axis_format(fitted), axis_format(residuals))
+        x = Axis(f"Fitted {self._fit.sample.y_name}", axis_format(fitted))
+        y = Axis("Residual", axis_format(residuals))
+        return Chart(area, "Residuals against fitted values", x, y, [points])
 
     def _normal_chart(self, area: Area) -> Chart:
         from scipy import special
@@ -111,7 +112,11 @@ class FitCharts:
             Series("Normal", ends, ends, styles.ORANGE, is_line=True),
         ]
         return Chart(
-            area, "Normal plot of the residuals", "Normal quantile", "Scaled residual", series
+            area,
+            "Normal plot of the residuals",
+            Axis("Normal quantile"),
+            Axis("Scaled residual"),
+            series,
         )
 
 

@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 from ..cells.addresses import Area
 from ..cells.values import Cell
 
+_MOST_ROWS_ON_A_PAGE = 100
+
 
 @dataclass(frozen=True)
 class Style:
@@ -50,23 +52,48 @@ class Series(NamedTuple):
     colour: str
     is_line: bool = False
     size: int | None = None  # of a marker, if it should not depend on how many there are
+    is_in_legend: bool = True  # a band is named by just one of its edges
 
     @property
     def marker_size(self) -> int:
         return self.size or (6 if self.x.height * self.x.width <= 200 else 3)
 
 
+class Axis(NamedTuple):
+    title: str
+    number_format: str = "General"
+    # Only x can be "dates", which are whole days, or "labels", which are evenly spaced.
+    scale: Literal["linear", "log", "dates", "labels"] = "linear"
+    minimum: float | None = None
+    maximum: float | None = None
+    step: float | None = None  # from one label to the next
+    step_unit: Literal["days", "months", "years"] = "days"
+
+
 class Chart(NamedTuple):
-    """A scatter chart that covers `area`."""
+    """It covers `area`. On dates or labels it is a line chart, whose series must share one x."""
 
     area: Area
     title: str
-    x_title: str
-    y_title: str
+    x: Axis
+    y: Axis
     series: list[Series]
-    # Excel follows the first series' cells by itself, but LibreOffice does not.
-    x_format: str = "General"
-    y_format: str = "General"
+
+    @property
+    def is_scatter(self) -> bool:
+        return self.x.scale in ("linear", "log")
+
+    @property
+    def has_legend(self) -> bool:
+        return len(self.series) > 1
+
+
+class Page(NamedTuple):
+    """How a report prints. It is always one page wide."""
+
+    area: Area
+    is_landscape: bool
+    is_one_page: bool
 
 
 class Report(NamedTuple):
@@ -76,3 +103,9 @@ class Report(NamedTuple):
     widths: dict[int, float]  # the least width of a column, in characters
     charts: list[Chart]
     printed: Area | None = None  # if it is not the whole sheet
+
+    @property
+    def page(self) -> Page:
+        if self.printed is None:
+            return Page(self.area, is_landscape=True, is_one_page=False)
+        return Page(self.printed, False, is_one_page=self.printed.height <= _MOST_ROWS_ON_A_PAGE)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..cells.addresses import Area
 from ..cells.values import Cell, CellError, Grid
 from ..core.errors import counted
-from ..core.inference.intervals import CLASSIC
+from ..core.inference.intervals import CLASSIC, Errors
 from ..core.models.equations import variable_names
 from ..core.models.fit import Fit, Model
 from ..functions.check import findings
@@ -35,7 +35,9 @@ class RegressionReport(NamedTuple):
     fit: Fit
 
     @classmethod
-    def of(cls, selection: Selection, model: Model, source: str) -> "RegressionReport":
+    def of(
+        cls, selection: Selection, model: Model, source: str, errors: Errors = CLASSIC
+    ) -> "RegressionReport":
         data = selection.data
         analysis = Analysis(data, fit := model.fit(data.sample))
         names = [predictor.name for predictor in data.predictors] if selection.xs else ["1, 2, 3…"]
@@ -46,7 +48,7 @@ class RegressionReport(NamedTuple):
             equation=_equation(fit),
             source=f"The {model.name} model, on {used} of {source}. Intervals are {LEVEL:.0%}.",
             findings=[*selection.notes, *findings(analysis)] or ["No problems found."],
-            sections=summary_sections(analysis, LEVEL, CLASSIC),
+            sections=summary_sections(analysis, LEVEL, errors),
             fit=fit,
         )
 

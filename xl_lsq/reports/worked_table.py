@@ -14,7 +14,7 @@ from ..core.models.linear import LINEAR
 from ..core.textbook.worked import worked_columns
 from ..tables.selection import Selection
 from . import line_summary, styles
-from .layout import Chart, Column, Entry, Formula, Report, Series, Style
+from .layout import Axis, Chart, Column, Entry, Formula, Report, Series, Style
 from .line_summary import LineSummary
 from .source_formulas import SourceFormulas
 from .styles import axis_format, digits_for
@@ -195,9 +195,9 @@ class WorkedTable:
             Series("Data", points[0], points[1], styles.NAVY),
             Series("Fitted line", *line, styles.ORANGE, is_line=True),
         ]
-        titles = "Data and fitted line", sample.names[0], sample.y_name
-        formats = axis_format(sample.x[0], x_format), axis_format(sample.y)
-        return Chart(summary.chart_area, *titles, series, *formats)
+        x = Axis(sample.names[0], axis_format(sample.x[0], x_format))
+        y = Axis(sample.y_name, axis_format(sample.y))
+        return Chart(summary.chart_area, "Data and fitted line", x, y, series)
 
 
 def _sum_label(heading: str) -> str:

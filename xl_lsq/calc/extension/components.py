@@ -13,7 +13,6 @@ from com.sun.star.task import XJob, XJobExecutor
 from org.xllsq import XLsq
 
 from . import commands, names
-from .blanks import may_be_blank
 from .child import Child, Refused
 from .selection import ENGLISH
 
@@ -69,7 +68,7 @@ class Functions(unohelper.Base, XLsq, XAddIn, XServiceName, XServiceInfo, XCompa
         return (LocalizedName(ENGLISH, _DECLARED[method]["name"]),)
 
 
-def _trimmed(arguments: list[Any]) -> list[Any]:
+def _trimmed(arguments: tuple[Any, ...]) -> list[Any]:
     """Whole columns, all cut to the last row that any of them uses."""
     whole = {i: a for i, a in enumerate(arguments) if isinstance(a, tuple) and len(a) > _MANY_ROWS}
     ends = (
@@ -82,12 +81,8 @@ def _trimmed(arguments: list[Any]) -> list[Any]:
 
 def _method(function: str) -> Callable[..., Any]:
     def call(_: Functions, document: Any, *values: Any) -> Any:
-        arguments = [
-            "" if value == 0 and may_be_blank(document, function, position) else value
-            for position, value in enumerate(values)
-        ]
         try:
-            return _child.ask("call", document.NullDate.Year, function, _trimmed(arguments))
+            return _child.ask("call", document.NullDate.Year, function, _trimmed(values))
         except Refused:
             return ((names.error_value(names.ERROR_NUMBERS["#VALUE!"]),),)
 
@@ -103,7 +98,7 @@ class Menu(unohelper.Base, XJobExecutor, XJob):
         self._desktop = context.getValueByName("/singletons/com.sun.star.frame.theDesktop")
 
     def trigger(self, command: str) -> None:
-        """A menu item's command, such as table:basic."""
+        """A menu item's command, such as WorkedTable, or Report:Model=exp:Errors=hac."""
         document = self._desktop.CurrentComponent
         refusal = _run(document, command)
         if refusal:
@@ -117,8 +112,9 @@ class Menu(unohelper.Base, XJobExecutor, XJob):
 
 
 def _run(document: Any, command: str) -> str:
+    button, *choices = command.split(":")
     try:
-        commands.run(document, _child, *command.split(":", 1))
+        commands.run(document, _child, button, dict(choice.split("=", 1) for choice in choices))
     except Refused as refusal:
         return str(refusal)
     return ""

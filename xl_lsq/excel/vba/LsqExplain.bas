@@ -1,25 +1,42 @@
-' The Explain button: LSQ_CHECK's findings for the formula in the active cell.
+' The Explain button. It calculates the active cell and watches for its calls, so that each argument
+' is just what the function got, whatever LET, LAMBDA or name it came through.
 Option Explicit
 Option Private Module
 
+Private watched As String
+Private calledName As String
+Private calledWith As Variant
+Private hasFailed As Boolean
+
 Public Sub ExplainActiveCell()
-    Dim parts As Variant
-    Dim arguments() As Variant
-    Dim evaluated As Variant
-    Dim answer As Variant
-    Dim i As Long
+    Dim block As Range
+    Dim answer As Collection
     RequireCells
-    ' The function's name, then the text of each argument.
-    parts = Ask("call_in", Array(FormulaBlock(ActiveCell).Cells(1, 1).Formula))
-    ReDim arguments(0 To UBound(parts) - 2)
-    For i = 0 To UBound(arguments)
-        If parts(i + 2) <> "" Then
-            ' Inside an array, a range stays a range and a value stays a value.
-            evaluated = Array(ActiveCell.Worksheet.Evaluate(parts(i + 2)))
-            If IsObject(evaluated(0)) Then Set arguments(i) = evaluated(0) Else arguments(i) = evaluated(0)
-        End If
-    Next i
-    If TrimRanges(arguments) > MOST_CELLS Then Refuse "The formula's ranges hold more than the limit of 25 million cells."
-    answer = Ask("explain", Array(parts(1), PackAll(arguments)))
-    MsgBox answer(1), vbInformation, parts(1)
+    Set block = FormulaBlock(ActiveCell)
+    watched = PlaceOf(block)
+    calledName = ""
+    hasFailed = False
+    If Not ActiveCell.HasArray Then Set block = block.Cells(1, 1)
+    block.Calculate
+    watched = ""
+    If HasFailedToStart() Then Exit Sub
+    If calledName = "" Then Refuse "Select a cell whose formula calls an LSQ_ function."
+    If IsEmpty(calledWith) Then Refuse "The formula's ranges hold more than the limit of 25 million cells."
+    Set answer = Ask("explain", Array(calledName, calledWith))
+    calledWith = Empty
+    Tell calledName & vbLf & vbLf & answer("text"), vbInformation
 End Sub
+
+' Keeps the watched cell's first call that fails, or else its last, which is the outermost.
+Public Sub NoteCall(ByVal functionName As String, ByRef packed As Variant, ByVal isFailure As Boolean)
+    If watched = "" Or hasFailed Then Exit Sub
+    If TypeName(Application.Caller) <> "Range" Then Exit Sub
+    If PlaceOf(Application.Caller) <> watched Then Exit Sub
+    calledName = functionName
+    calledWith = packed
+    hasFailed = isFailure
+End Sub
+
+Private Function PlaceOf(ByVal block As Range) As String
+    PlaceOf = block.Cells(1, 1).Address(External:=True)
+End Function

@@ -2,22 +2,41 @@
 Option Explicit
 Option Private Module
 
-Public Sub Relink(ByVal book As Workbook)
+Public Const ANY_RESULT As Long = xlNumbers + xlTextValues + xlLogical + xlErrors
+
+' Returns whether all went well.
+Public Function Relink(ByVal book As Workbook) As Boolean
     Dim link As Variant
     Dim sheet As Worksheet
     Dim cell As Range
+    Dim failures As Long
     For Each link In LinksOf(book)
         If LCase$("/" & link) Like "*[\/]xl_lsq.xlam" And LCase$(link) <> LCase$(ThisWorkbook.FullName) Then
             book.ChangeLink link, ThisWorkbook.FullName, xlLinkTypeExcelLinks
         End If
     Next link
     ' A file that Excel did not write holds bare names, which are bound when a formula is entered.
+    ' IFERROR can hide their #NAME?, so where one shows, all are entered again.
+    If HasUnboundName(book) Then
+        For Each sheet In book.Worksheets
+            For Each cell In FormulasWith("LSQ_", sheet, ANY_RESULT)
+                If Not Reentered(cell) Then failures = failures + 1
+            Next cell
+        Next sheet
+    End If
+    Relink = failures = 0
+End Function
+
+Private Function HasUnboundName(ByVal book As Workbook) As Boolean
+    Dim sheet As Worksheet
+    Dim cell As Range
     For Each sheet In book.Worksheets
         For Each cell In FormulasWith("LSQ_", sheet, xlErrors)
-            If CStr(cell.Value2) = CStr(CVErr(xlErrName)) Then Reenter cell
+            HasUnboundName = CStr(cell.Value2) = CStr(CVErr(xlErrName))
+            If HasUnboundName Then Exit Function
         Next cell
     Next sheet
-End Sub
+End Function
 
 Public Function LinksOf(ByVal book As Workbook) As Variant
     Dim links As Variant
@@ -31,12 +50,15 @@ Public Function FormulasWith(ByVal wanted As String, ByVal sheet As Worksheet, B
     Dim candidates As Range
     Dim area As Range
     Dim formulas As Variant
+    Dim number As Long
     Dim i As Long
     Dim j As Long
     Set FormulasWith = found
     On Error Resume Next
     Set candidates = sheet.Cells.SpecialCells(xlCellTypeFormulas, resultKinds)
+    number = Err.Number
     On Error GoTo 0
+    PassOnEsc number
     If candidates Is Nothing Then Exit Function
     For Each area In candidates.Areas
         formulas = area.Formula
@@ -51,17 +73,42 @@ Public Function FormulasWith(ByVal wanted As String, ByVal sheet As Worksheet, B
     Next area
 End Function
 
-' The cell is late bound because Excel 2019 has no Formula2, without which nothing would spill.
-Private Sub Reenter(ByVal cell As Object)
-    If cell.HasArray Then
-        If cell.Address = cell.CurrentArray.Cells(1, 1).Address Then
-            cell.CurrentArray.FormulaArray = Replace(cell.FormulaArray, "_xludf.", "")
-        End If
-        Exit Sub
+Private Function Reentered(ByVal cell As Range) As Boolean
+    On Error GoTo Failed
+    If Not cell.HasArray Then
+        ReenterFormula cell
+    ElseIf cell.Address = cell.CurrentArray.Cells(1, 1).Address Then
+        ReenterArray cell.CurrentArray
     End If
+    Reentered = True
+    Exit Function
+Failed:
+    PassOnEsc Err.Number
+End Function
+
+' The cell is late bound because Excel 2019 has no Formula2, without which nothing would spill.
+Private Sub ReenterFormula(ByVal cell As Object)
     On Error GoTo NoFormula2
-    cell.Formula2 = Replace(cell.Formula2, "_xludf.", "")
+    cell.Formula2 = Unprefixed(cell.Formula2)
     Exit Sub
 NoFormula2:
-    cell.Formula = Replace(cell.Formula, "_xludf.", "")
+    PassOnEsc Err.Number
+    cell.Formula = Unprefixed(cell.Formula)
 End Sub
+
+' FormulaArray takes 255 characters, counted in R1C1. Replace enters an array of any length, but
+' is the second choice, as it changes the settings of the user's Find dialog.
+Private Sub ReenterArray(ByVal block As Range)
+    Dim formula As String
+    formula = block.Cells(1, 1).Formula
+    On Error GoTo TooLong
+    block.FormulaArray = Unprefixed(formula)
+    Exit Sub
+TooLong:
+    PassOnEsc Err.Number
+    block.Replace IIf(Unprefixed(formula) <> formula, "_xludf.LSQ_", "LSQ_"), "LSQ_", xlPart, MatchCase:=False
+End Sub
+
+Private Function Unprefixed(ByVal formula As String) As String
+    Unprefixed = Replace(formula, "_xludf.", "", 1, -1, vbTextCompare)
+End Function

@@ -1,84 +1,75 @@
-' Painting the steps that painting.py lists, and taking them back.
+' Painting the report that reports/plain.py describes, and taking it back.
 Option Explicit
 Option Private Module
 
-Private steps As Variant
-Private position As Long
 Private newSheet As Worksheet
 Private canvas As Range
 Private oldWidths() As Double
 Private newCharts As Collection
 
-Public Sub Paint(ByVal sheet As Worksheet, ByRef answer As Variant)
-    Set newSheet = Nothing
-    Remember sheet.Range(answer(1))
-    PaintOrUndo sheet, answer
-End Sub
-
-Public Sub PaintNewSheet(ByVal neighbour As Worksheet, ByVal title As String, ByRef answer As Variant)
-    Dim sheetName As String
-    If neighbour.Parent.ProtectStructure Then Refuse "This workbook's structure is protected: unprotect it on the Review tab first."
-    sheetName = FreeSheetName(neighbour.Parent, title)
-    Set newSheet = neighbour.Parent.Worksheets.Add(After:=neighbour)
-    Set newCharts = New Collection
-    newSheet.Name = sheetName
-    ActiveWindow.DisplayGridlines = False
-    PaintOrUndo newSheet, answer
-End Sub
-
-Private Function FreeSheetName(ByVal book As Workbook, ByVal title As String) As String
-    Dim sheet As Object
-    Dim taken As String
-    Dim number As Long
-    ' No sheet's name can hold a slash.
-    For Each sheet In book.Sheets
-        taken = taken & "/" & sheet.Name & "/"
-    Next sheet
-    FreeSheetName = title
-    number = 1
-    Do While InStr(1, taken, "/" & FreeSheetName & "/", vbTextCompare) > 0
-        number = number + 1
-        FreeSheetName = title & " " & number
-    Loop
-End Function
-
-Private Sub PaintOrUndo(ByVal sheet As Worksheet, ByRef answer As Variant)
+Public Sub Paint(ByVal source As Worksheet, ByVal report As Collection)
     Dim failure As String
-    steps = answer
-    position = 1
-    failure = PaintSteps(sheet)
-    steps = Empty
+    failure = TryToPaint(source, report)
     If failure = "" Then Exit Sub
-    UndoPainting
-    Refuse "Nothing was written, because Excel refused a step: " & failure
+    If Not (newSheet Is Nothing And canvas Is Nothing) Then UndoPainting
+    Refuse "Nothing was written. " & failure
 End Sub
 
 ' Returns what went wrong, if anything did.
-Private Function PaintSteps(ByVal sheet As Worksheet) As String
+Private Function TryToPaint(ByVal sheet As Worksheet, ByVal report As Collection) As String
+    Dim part As Collection
+    Set newSheet = Nothing
+    Set canvas = Nothing
+    Set newCharts = New Collection
     On Error GoTo Failed
-    Do While position < UBound(steps)
-        PaintStep sheet, NextValue()
-    Loop
+    If IsGiven(report("new_sheet")) Then
+        Set newSheet = sheet.Parent.Worksheets.Add(After:=sheet)
+        Set sheet = newSheet
+        sheet.Name = report("new_sheet")
+        ActiveWindow.DisplayGridlines = False
+        SetUpPage sheet, report("page")
+    Else
+        Remember sheet.Range(report("area"))
+    End If
+    For Each part In report("widths")
+        SetWidth sheet.Columns(CLng(part("column"))), part("characters")
+    Next part
+    For Each part In report("cells")
+        PaintCells sheet.Range(part("area")), part
+    Next part
+    For Each part In report("charts")
+        ' A point short, or it would count as lying over the next row and column too.
+        With sheet.Range(part("area"))
+            newCharts.Add sheet.ChartObjects.Add(.Left, .Top, .Width - 1, .Height - 1)
+        End With
+        DrawChart newCharts(newCharts.Count).Chart, part, sheet
+    Next part
     ' In a workbook on manual calculation, nothing else would.
     sheet.Calculate
+    Application.EnableCancelKey = xlDisabled
     Exit Function
 Failed:
-    PaintSteps = Err.Description
+    TryToPaint = FailureText(Err.Number, Err.Description)
 End Function
 
 ' The cells were empty, but may have had formats. The add-in's own sheet keeps those.
 Private Sub Remember(ByVal area As Range)
     Dim j As Long
-    ThisWorkbook.Worksheets(1).Cells.Clear
-    area.Copy ThisWorkbook.Worksheets(1).Range(area.Address)
+    area.Copy ScratchSheet().Range(area.Address)
     ThisWorkbook.Saved = True
     ReDim oldWidths(1 To area.Columns.Count)
     For j = 1 To area.Columns.Count
         oldWidths(j) = area.Columns(j).ColumnWidth
     Next j
     Set canvas = area
-    Set newCharts = New Collection
 End Sub
+
+' The add-in's own sheet, emptied. What it kept for Undo is then gone.
+Public Function ScratchSheet() As Worksheet
+    Set canvas = Nothing
+    ThisWorkbook.Worksheets(1).Cells.Clear
+    Set ScratchSheet = ThisWorkbook.Worksheets(1)
+End Function
 
 Public Sub UndoPainting()
     Dim frame As ChartObject
@@ -88,7 +79,6 @@ Public Sub UndoPainting()
         newSheet.Delete
         Application.DisplayAlerts = True
         Set newSheet = Nothing
-        Set canvas = Nothing
         Exit Sub
     End If
     If canvas Is Nothing Then Refuse "There is nothing to undo."
@@ -103,109 +93,59 @@ Public Sub UndoPainting()
     Set canvas = Nothing
 End Sub
 
-Private Function NextValue() As Variant
-    position = position + 1
-    NextValue = steps(position)
-End Function
-
-' Formula, unlike FormulaLocal, takes English names and commas in every locale.
-Private Sub PaintStep(ByVal sheet As Worksheet, ByVal kind As String)
-    Dim area As Range
-    Set area = sheet.Range(NextValue())
-    Select Case kind
-        Case "width"
-            SetWidth area.EntireColumn, NextValue()
-        Case "style"
-            PaintStyle area
-        Case "fill"
-            area.Formula = NextValue()
-        Case "array"
-            area.FormulaArray = NextValue()
-        Case "list"
-            PaintList area
-        Case "chart"
-            PaintChart area
-    End Select
+' PageSetup fails on a computer with no printer, where the report is still wanted.
+Private Sub SetUpPage(ByVal sheet As Worksheet, ByVal page As Collection)
+    On Error GoTo NoPrinter
+    With sheet.PageSetup
+        .PrintArea = page("area")
+        .Orientation = IIf(page("is_landscape"), xlLandscape, xlPortrait)
+        .Zoom = False
+        .FitToPagesWide = 1
+        .FitToPagesTall = IIf(page("is_one_page"), 1, False)
+    End With
+    Exit Sub
+NoPrinter:
+    PassOnEsc Err.Number
 End Sub
 
 ' A column that holds something elsewhere is never narrowed.
 Private Sub SetWidth(ByVal wholeColumn As Range, ByVal characters As Double)
-    If characters > wholeColumn.ColumnWidth Or Application.WorksheetFunction.CountA(wholeColumn) = 0 Then
-        wholeColumn.ColumnWidth = characters
+    If characters > wholeColumn.ColumnWidth Or Not IsFilled(wholeColumn) Then wholeColumn.ColumnWidth = characters
+End Sub
+
+' The style goes first, since a cell formatted as Text would keep a formula as text.
+' Formula, unlike FormulaLocal, takes English names and commas in every locale.
+Private Sub PaintCells(ByVal area As Range, ByVal part As Collection)
+    Dim content As Collection
+    PaintStyle area, part("style")
+    Set content = part("content")
+    If part("kind") = "array" Then
+        area.FormulaArray = content(1)
+    ElseIf content.Count = 1 Then
+        area.Formula = content(1)
+    ElseIf content.Count > 1 Then
+        area.Formula = AsColumn(content)
     End If
 End Sub
 
-Private Sub PaintStyle(ByVal area As Range)
-    Dim fillColour As Long
-    area.NumberFormat = NextValue()
-    area.HorizontalAlignment = IIf(NextValue() = "left", xlLeft, xlRight)
+Private Sub PaintStyle(ByVal area As Range, ByVal look As Collection)
+    area.NumberFormat = look("number_format")
+    area.HorizontalAlignment = IIf(look("align") = "left", xlLeft, xlRight)
     area.WrapText = False
-    area.Font.Bold = NextValue()
-    area.Font.Color = NextValue()
-    fillColour = NextValue()
-    If fillColour >= 0 Then area.Interior.Color = fillColour
-    If NextValue() Then area.Borders(xlEdgeTop).LineStyle = xlContinuous
+    area.Font.Bold = look("bold")
+    area.Font.Color = look("colour")
+    If IsGiven(look("fill")) Then area.Interior.Color = look("fill")
+    If look("rule_above") Then area.Borders(xlEdgeTop).LineStyle = xlContinuous
 End Sub
 
-Private Sub PaintList(ByVal area As Range)
-    Dim formulas() As Variant
+Private Function AsColumn(ByVal items As Collection) As Variant
+    Dim found() As Variant
+    Dim item As Variant
     Dim i As Long
-    ReDim formulas(1 To area.Rows.Count, 1 To 1)
-    For i = 1 To UBound(formulas, 1)
-        formulas(i, 1) = NextValue()
-    Next i
-    area.Formula = formulas
-End Sub
-
-Private Sub PaintChart(ByVal area As Range)
-    Dim frame As ChartObject
-    Dim seriesLeft As Long
-    Set frame = area.Worksheet.ChartObjects.Add(area.Left, area.Top, area.Width, area.Height)
-    newCharts.Add frame
-    With frame.Chart
-        ' A new chart may have taken series from the selection.
-        Do While .SeriesCollection.Count > 0
-            .SeriesCollection(1).Delete
-        Loop
-        .ChartType = xlXYScatter
-        For seriesLeft = NextValue() To 1 Step -1
-            PaintSeries .SeriesCollection.NewSeries, area.Worksheet
-        Next seriesLeft
-        .HasLegend = False
-        .HasTitle = True
-        .ChartTitle.Text = NextValue()
-        .ChartTitle.Characters.Font.Size = 12
-        PaintAxis .Axes(xlCategory)
-        PaintAxis .Axes(xlValue)
-    End With
-End Sub
-
-Private Sub PaintSeries(ByVal drawn As Series, ByVal sheet As Worksheet)
-    Dim colour As Long
-    Dim markerSize As Long
-    drawn.Name = NextValue()
-    drawn.Values = sheet.Range(NextValue())
-    drawn.XValues = sheet.Range(NextValue())
-    colour = NextValue()
-    markerSize = NextValue()
-    If markerSize = 0 Then
-        drawn.ChartType = xlXYScatterLinesNoMarkers
-        drawn.Format.Line.ForeColor.RGB = colour
-        drawn.Format.Line.Weight = 2
-    Else
-        drawn.ChartType = xlXYScatter
-        drawn.MarkerStyle = xlMarkerStyleCircle
-        drawn.markerSize = markerSize
-        drawn.MarkerBackgroundColor = colour
-        drawn.MarkerForegroundColor = colour
-    End If
-End Sub
-
-Private Sub PaintAxis(ByVal drawn As Axis)
-    drawn.HasTitle = True
-    drawn.AxisTitle.Text = NextValue()
-    drawn.AxisTitle.Characters.Font.Bold = False
-    drawn.TickLabelPosition = xlTickLabelPositionLow
-    drawn.HasMajorGridlines = True
-    drawn.MajorGridlines.Border.Color = NextValue()
-End Sub
+    ReDim found(1 To items.Count, 1 To 1)
+    For Each item In items
+        i = i + 1
+        found(i, 1) = item
+    Next item
+    AsColumn = found
+End Function

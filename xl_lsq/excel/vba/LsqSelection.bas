@@ -24,12 +24,53 @@ End Function
 
 Private Function BlockAround(ByVal cell As Range) As Range
     If cell.ListObject Is Nothing Then
-        Set BlockAround = cell.CurrentRegion
+        If cell.Worksheet.ProtectContents Then Set BlockAround = RegionOf(cell) Else Set BlockAround = cell.CurrentRegion
     ElseIf cell.ListObject.ShowTotals Then
         Set BlockAround = cell.ListObject.Range.Resize(cell.ListObject.Range.Rows.Count - 1)
     Else
         Set BlockAround = cell.ListObject.Range
     End If
+End Function
+
+' As CurrentRegion, which fails on a protected sheet.
+Private Function RegionOf(ByVal cell As Range) As Range
+    Dim region As Range
+    Dim ring As Range
+    Dim before As String
+    Set region = cell
+    Do While region.Address <> before
+        before = region.Address
+        Set ring = WithRing(region)
+        If IsFilled(ring.Rows(1)) Then Set region = Spanning(region, RunEnd(ring.Row, cell, xlUp))
+        If IsFilled(ring.Rows(ring.Rows.Count)) Then Set region = Spanning(region, RunEnd(ring.Row + ring.Rows.Count - 1, cell, xlDown))
+        ' Tall columns are slow to count, so they wait until the rows have settled.
+        If region.Address = before Then
+            If IsFilled(ring.Columns(1)) Then Set region = Spanning(region, cell.Offset(0, ring.Column - cell.Column))
+            If IsFilled(ring.Columns(ring.Columns.Count)) Then Set region = Spanning(region, cell.Offset(0, ring.Column + ring.Columns.Count - 1 - cell.Column))
+        End If
+    Loop
+    Set RegionOf = region
+End Function
+
+Private Function WithRing(ByVal area As Range) As Range
+    With area.Worksheet
+        Set WithRing = Spanning(.Cells(Larger(area.Row - 1, 1), Larger(area.Column - 1, 1)), _
+            .Cells(Smaller(area.Row + area.Rows.Count, .Rows.Count), Smaller(area.Column + area.Columns.Count, .Columns.Count)))
+    End With
+End Function
+
+' In a cell's column: the far end of the run of filled cells that starts at a row.
+Private Function RunEnd(ByVal startRow As Long, ByVal cell As Range, ByVal direction As Long) As Range
+    Dim start As Range
+    Dim run As Range
+    Set start = cell.Worksheet.Cells(startRow, cell.Column)
+    Set run = Spanning(start, start.End(direction))
+    Set RunEnd = start
+    If Application.WorksheetFunction.CountA(run) = run.Rows.Count Then Set RunEnd = start.End(direction)
+End Function
+
+Private Function Spanning(ByVal one As Range, ByVal other As Range) As Range
+    Set Spanning = one.Worksheet.Range(one, other)
 End Function
 
 Private Function MiddleFormats(ByVal area As Range) As Variant

@@ -2,16 +2,11 @@
 Option Explicit
 Option Private Module
 
-Public Const ERROR_REFUSED As Long = vbObjectError + 513
 Private Const ERROR_IN_PYTHON As Long = &H80004005
 
 Private server As Object
 Private startCount As Long
 Private startFailure As String
-
-Public Sub Refuse(ByVal sentence As String)
-    Err.Raise ERROR_REFUSED, ADDIN_TITLE, sentence
-End Sub
 
 ' The result is one value, a one-dimensional array for a single row, or a grid.
 Public Function CallPython(ByVal moduleName As String, ByVal functionName As String, ByRef arguments As Variant) As Variant
@@ -24,7 +19,7 @@ Public Function CallPython(ByVal moduleName As String, ByVal functionName As Str
         description = Err.description
         On Error GoTo 0
         If number = 0 Then Exit Function
-        If number = ERROR_IN_PYTHON Then Err.Raise number, ADDIN_TITLE, description
+        If number = ERROR_IN_PYTHON Or number = ERROR_ESC Then Err.Raise number, ADDIN_TITLE, description
         StopServer
     End If
     StartServer
@@ -53,11 +48,19 @@ Private Sub StartServer()
         ' The DLL gives up at COM's first hiccup, so a quick failure gets one more try.
         If startFailure <> "" And Abs(Timer - began) < 10 Then startFailure = TryToStart()
         If startFailure = "" Then Exit Sub
-        MsgBox "Python could not start: " & startFailure & vbLf & vbLf & _
-            "Run xl-lsq doctor in a terminal to see how to mend it.", vbExclamation, ADDIN_TITLE
+        Tell "Python could not start: " & startFailure & vbLf & vbLf & Cure(startFailure), vbExclamation
     End If
     Refuse startFailure
 End Sub
+
+' The DLL's own words are in English, and Windows' reason after them is in the user's language.
+Private Function Cure(ByVal failure As String) As String
+    If InStr(failure, "Could not create Python process") > 0 Then
+        Cure = "If access is denied, Microsoft Defender's rule ""Block all Office applications from creating " & _
+            "child processes"" is the usual cause: ask your IT team to exempt the Python in " & PythonFolder() & ". "
+    End If
+    Cure = Cure & "Run xl-lsq doctor in a terminal to check the install."
+End Function
 
 Private Function TryToStart() As String
     Dim result As Variant

@@ -1,37 +1,42 @@
 ' The Share Copy button: a copy with LSQ_ results as values. The original is only read.
+' The work is done in a private folder, and sharing.py checks the result before anyone can see it.
 Option Explicit
 Option Private Module
 
-Private Const ANY_RESULT As Long = xlNumbers + xlTextValues + xlLogical + xlErrors
+' Each frozen block's sheet and address, in turn.
+Private frozen As Collection
 
-Public Sub ShareCopy()
+Public Sub ShareCopy(ByVal target As Variant)
     Dim original As Workbook
-    Dim suggestion As Variant
-    Dim target As Variant
+    Dim suggestion As Collection
+    Dim drafts As Collection
     Dim failure As String
     Set original = ActiveWorkbook
-    suggestion = Ask("share_name", Array(original.Name))
-    target = Application.GetSaveAsFilename(suggestion(1), suggestion(2), 1, "Share Copy")
+    Set suggestion = Ask("share_name", Array(original.Name))
+    If target = "" Then target = Application.GetSaveAsFilename(suggestion("name"), suggestion("filter"), 1, "Share Copy")
     If VarType(target) = vbBoolean Then Exit Sub
-    Ask "share_check", Array(original.Name, target)
-    PauseExcel
-    original.SaveCopyAs target
-    failure = FreezeCopy(original, target)
-    Ask "share_finish", Array(target, failure)
-    MsgBox "Saved a copy that needs no add-in: " & target, vbInformation, ADDIN_TITLE
+    Set drafts = Ask("share_begin", Array(original.Name, target))
+    failure = FreezeCopy(original, drafts("before"), drafts("after"))
+    Ask "share_finish", Array(drafts("before"), drafts("after"), target, AsArray(frozen), failure)
+    Tell "Saved a copy that needs no add-in: " & target, vbInformation
 End Sub
 
 ' Returns what went wrong, if anything did.
-Private Function FreezeCopy(ByVal original As Workbook, ByVal target As String) As String
+Private Function FreezeCopy(ByVal original As Workbook, ByVal before As String, ByVal after As String) As String
     Dim duplicate As Workbook
     Dim sheet As Worksheet
     Dim cell As Range
     Dim link As Variant
     Dim security As Long
+    Dim calculationMode As Long
+    Set frozen = New Collection
     security = Application.AutomationSecurity
+    calculationMode = Application.Calculation
     On Error GoTo Failed
+    PauseExcel
+    original.SaveCopyAs before
     Application.AutomationSecurity = msoAutomationSecurityForceDisable
-    Set duplicate = Application.Workbooks.Open(target, 0)
+    Set duplicate = Application.Workbooks.Open(before, 0)
     For Each sheet In original.Worksheets
         For Each cell In FormulasWith("LSQ_", sheet, ANY_RESULT)
             Freeze cell, duplicate
@@ -43,19 +48,23 @@ Private Function FreezeCopy(ByVal original As Workbook, ByVal target As String) 
         For Each cell In FormulasWith("#", sheet, ANY_RESULT)
             If HasChanged(cell, original) Then Freeze original.Worksheets(sheet.Name).Range(cell.Address), duplicate
         Next cell
+        sheet.Calculate
     Next sheet
     ' Every link holds a path on this machine.
     For Each link In LinksOf(duplicate)
         duplicate.BreakLink link, xlLinkTypeExcelLinks
     Next link
-    duplicate.Save
+    ' A workbook keeps the mode that it was saved in.
+    Application.Calculation = calculationMode
+    duplicate.SaveAs after
 Tidy:
+    Application.EnableCancelKey = xlDisabled
     On Error GoTo 0
     Application.AutomationSecurity = security
     If Not duplicate Is Nothing Then duplicate.Close False
     Exit Function
 Failed:
-    FreezeCopy = Err.Description
+    FreezeCopy = FailureText(Err.Number, Err.Description)
     Resume Tidy
 End Function
 
@@ -78,8 +87,24 @@ Private Sub Freeze(ByVal source As Range, ByVal duplicate As Workbook)
             If VarType(values(i, j)) = vbString Then values(i, j) = "'" & values(i, j)
         Next j
     Next i
-    With duplicate.Worksheets(source.Worksheet.Name).Range(block.Address)
-        .ClearContents
+    WriteEveryCell duplicate.Worksheets(source.Worksheet.Name).Range(block.Address), values
+    frozen.Add source.Worksheet.Name
+    frozen.Add block.Address
+End Sub
+
+' On a filtered sheet a write skips hidden cells, and starts the array again after each run of them.
+' A paste at the first cell does neither, but it costs the user's clipboard.
+Private Sub WriteEveryCell(ByVal block As Range, ByRef values As Variant)
+    If block.CountLarge = 1 Or Not IsFiltered(block.Worksheet) Then
+        block.Value2 = values
+        Exit Sub
+    End If
+    With ScratchSheet().Range(block.Address)
         .Value2 = values
+        .Copy
+        block.Cells(1, 1).PasteSpecial xlPasteValues
+        Application.CutCopyMode = False
+        .Clear
     End With
+    ThisWorkbook.Saved = True
 End Sub

@@ -12,6 +12,7 @@ Public Function CallFunction(ByVal functionName As String, ByRef arguments As Va
     If HasFailedToStart() Then GoTo Failed
     cellCount = TrimRanges(arguments)
     If cellCount > MOST_CELLS Then
+        NoteCall functionName, Empty, True
         CallFunction = CVErr(xlErrNum)
         Exit Function
     ElseIf cellCount > MOST_CELLS_IN_WIZARD Then
@@ -28,12 +29,14 @@ Public Function CallFunction(ByVal functionName As String, ByRef arguments As Va
         MarkDateSystem packed, ActiveWorkbook
     End If
     CallFunction = WithErrorValues(CallPython("xl_lsq.excel.udfs", functionName, packed))
+    NoteCall functionName, packed, IsError(CallFunction)
     Exit Function
 Failed:
+    If IsArray(packed) Then NoteCall functionName, packed, True
     CallFunction = CVErr(xlErrValue)
 End Function
 
-' Cuts whole columns and rows down to the part in use, and counts the cells that are left.
+' Cuts whole columns and rows down to their own last filled cell, and counts the cells that are left.
 ' All are cut at the same place, so that A:A and Other!B:B stay the same length.
 Public Function TrimRanges(ByRef arguments As Variant) As Double
     Dim i As Long
@@ -43,12 +46,8 @@ Public Function TrimRanges(ByRef arguments As Variant) As Double
     For i = 0 To UBound(arguments)
         If IsObject(arguments(i)) Then
             Set area = arguments(i)
-            If ReachesBottom(area) Or ReachesRight(area) Then
-                With area.Worksheet.UsedRange
-                    lastRow = Larger(lastRow, Larger(area.Row, .Row + .Rows.Count - 1))
-                    lastColumn = Larger(lastColumn, Larger(area.Column, .Column + .Columns.Count - 1))
-                End With
-            End If
+            If ReachesBottom(area) Then lastRow = Larger(lastRow, Larger(area.Row, FilledEdge(area, xlDown)))
+            If ReachesRight(area) Then lastColumn = Larger(lastColumn, Larger(area.Column, FilledEdge(area, xlToRight)))
         End If
     Next i
     For i = 0 To UBound(arguments)
@@ -62,6 +61,37 @@ Public Function TrimRanges(ByRef arguments As Variant) As Double
             TrimRanges = TrimRanges + area.CountLarge
         End If
     Next i
+End Function
+
+' The first (xlUp) or last (xlDown) row of an area that holds something, or its last such column
+' (xlToRight). 0 if it is empty. It bisects, since End skips hidden rows, Find changes the user's
+' settings, and UsedRange alone takes in other columns, such as the caller's own spill.
+Public Function FilledEdge(ByVal area As Range, ByVal direction As Long) As Long
+    Dim outer As Range
+    Dim inner As Range
+    Dim size As Long
+    Set area = Application.Intersect(area.Areas(1), area.Worksheet.UsedRange)
+    If area Is Nothing Then Exit Function
+    Do
+        If direction = xlToRight Then size = area.Columns.Count Else size = area.Rows.Count
+        If size = 1 Then Exit Do
+        If direction = xlToRight Then
+            Set inner = area.Resize(, size \ 2)
+            Set outer = area.Resize(, size - size \ 2).Offset(0, size \ 2)
+        ElseIf direction = xlDown Then
+            Set inner = area.Resize(size \ 2)
+            Set outer = area.Resize(size - size \ 2).Offset(size \ 2)
+        Else
+            Set outer = area.Resize(size \ 2)
+            Set inner = area.Resize(size - size \ 2).Offset(size \ 2)
+        End If
+        If IsFilled(outer) Then Set area = outer Else Set area = inner
+    Loop
+    If IsFilled(area) Then FilledEdge = IIf(direction = xlToRight, area.Column, area.Row)
+End Function
+
+Public Function IsFilled(ByVal area As Range) As Boolean
+    IsFilled = Application.WorksheetFunction.CountA(area) > 0
 End Function
 
 Public Function PackAll(ByRef arguments As Variant) As Variant
@@ -167,6 +197,10 @@ End Function
 
 Private Function ReachesRight(ByVal area As Range) As Boolean
     ReachesRight = area.Column + area.Columns.Count > area.Worksheet.Columns.Count
+End Function
+
+Public Function Smaller(ByVal first As Long, ByVal other As Long) As Long
+    If first < other Then Smaller = first Else Smaller = other
 End Function
 
 Public Function Larger(ByVal first As Long, ByVal other As Long) As Long
