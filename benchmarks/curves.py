@@ -12,7 +12,7 @@ from scipy import optimize
 import xl_lsq
 from tests.support.exact import digits
 from tests.support.shared import NIST_NONLINEAR, SHARED, nist_nonlinear
-from xl_lsq.core.models.curves import Curve
+from xl_lsq.core.models.nonlinear import NonlinearModel
 
 from .timing import milliseconds, print_table, seconds
 
@@ -25,7 +25,7 @@ def _ours(x: Any, y: Any, formula: str, start: dict[str, float]) -> Answer:
 
 
 def _curve_fit(x: Any, y: Any, formula: str, start: dict[str, float]) -> Answer:
-    curve = Curve.typed(formula, [*start.items()])
+    curve = NonlinearModel.typed(formula, [*start.items()])
     values, covariance = optimize.curve_fit(
         lambda x, *p: curve.at(np.array(p), x), x.T, y, [*start.values()]
     )
@@ -33,12 +33,12 @@ def _curve_fit(x: Any, y: Any, formula: str, start: dict[str, float]) -> Answer:
 
 
 def _least_squares(x: Any, y: Any, formula: str, start: dict[str, float]) -> Answer:
-    curve = Curve.typed(formula, [*start.items()])
+    curve = NonlinearModel.typed(formula, [*start.items()])
     tight = dict.fromkeys(("ftol", "xtol", "gtol"), 1e-15)
     found = optimize.least_squares(
         lambda p: curve.at(p, x.T) - y,
         [*start.values()],
-        lambda p: curve.tangent(p, x.T)[1].T,
+        lambda p: curve.with_jacobian(p, x.T)[1].T,
         max_nfev=10_000,
         **tight,
     )

@@ -1,5 +1,7 @@
 """The exceptions that xl_lsq raises on purpose, and help with wording them."""
 
+from collections.abc import Sequence
+
 VALUE = "#VALUE!"
 NA = "#N/A"
 DIV0 = "#DIV/0!"
@@ -35,3 +37,8 @@ def quoted(text: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def listed(items: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

@@ -1,17 +1,21 @@
 """LSQ_CHECK: what went wrong, or was left out, in plain words."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 
 from ..cells.findings import dropped_rows, undated_stamps
+from ..cells.observations import Observations
 from ..cells.values import OUT_OF_RANGE, Result, figure_cell
-from ..core.errors import LsqError, counted, quoted
-from ..core.inference.diagnostics import diagnoses
+from ..core.errors import NA, LsqError, counted, listed, quoted
+from ..core.inference.diagnostics import Diagnosis, diagnose
+from ..core.inference.residuals import is_perfect
 from ..core.inference.statistics import statistic
 from ..core.models.fit import Fit
 from .declaration import worksheet_function
 from .examples import BLOCK
-from .figures import several_slopes
 from .parameters import Analysed, Analysis
+
+_MOST_EXPLAINED = 5
 
 
 def _table(sentences: Iterable[str]) -> Result:
@@ -29,31 +33,74 @@ def _undefined_figures(fit: Fit) -> Iterator[str]:
             )
     if figure_cell(fit.sse) == OUT_OF_RANGE:
         yield "The SSE is too large or too small for a cell, so it shows #NUM!."
-    try:
-        for name in ("r2", "f" if fit.is_linear else "se"):
+    for name in ("r2", "se", "f"):
+        try:
             statistic(fit, name)
-    except LsqError as error:
-        yield error.message
+        except LsqError as error:
+            # #N/A is a figure that the model never has, and so no fault of this data.
+            if error.code != NA:
+                yield error.message
+                return
+
+
+def reading_notes(data: Observations) -> list[str]:
+    return [*dropped_rows(data), *undated_stamps(data)]
+
+
+def _diagnosis(fit: Fit, data: Observations | None) -> Diagnosis:
+    found = diagnose(fit)
+    return Diagnosis([*_undefined_figures(fit), *found.problems], found.checked)
+
+
+def _verdict(fit: Fit, found: Diagnosis) -> str:
+    used = counted(fit.sample.n, fit.sample.numbering.noun)
+    if found.problems:
+        return f"The fit uses {used}."
+    if found.checked:
+        return f"No problems found in {used}. Checked for {listed(found.checked)}."
+    if is_perfect(fit):
+        return f"The fit passes through all {used}, so there are no residuals to test."
+    return f"The fit uses {used}, which are too few to test its residuals."
 
 
 def findings(analysis: Analysis) -> list[str]:
+    """How the data was read, the fit's problems, and last a verdict."""
     data, fit = analysis
-    return [*dropped_rows(data), *undated_stamps(data), *_undefined_figures(fit), *diagnoses(fit)]
+    found = _diagnosis(fit, data)
+    return [*reading_notes(data), *found.problems, _verdict(fit, found)]
 
 
-def _formula_notes(fit: Fit) -> Iterator[str]:
-    if not fit.has_slopes:
-        yield "A typed curve has no slope, intercept or F, so they show #N/A."
-    elif len(fit.slopes) > 1:
-        yield several_slopes(fit)
-    if fit.regression is None:
-        yield "This model has no standard errors or tests, so they show #N/A."
+def findings_of_each(
+    fits: Iterable[tuple[str, Fit | LsqError]],
+    count: int,
+    noun: str,
+    data: Observations | None = None,
+) -> Iterator[str]:
+    """For a function that makes many fits: the findings of the first few, each under its name."""
+    for name, fit in itertools.islice(fits, _MOST_EXPLAINED):
+        if isinstance(fit, LsqError):
+            sentences = [fit.message]
+        else:
+            found = _diagnosis(fit, data)
+            sentences = found.problems or [_verdict(fit, found)]
+        yield from (f"{quoted(name)}: {sentence}" for sentence in sentences)
+    if count > _MOST_EXPLAINED:
+        yield f"Only the first {_MOST_EXPLAINED} of the {counted(count, noun)} were checked."
+
+
+def _what_the_model_lacks(fit: Fit) -> Iterator[str]:
+    """Why another function, given the same arguments, would show an error."""
+    try:
+        if len(fit.slopes) > 1:
+            yield f"LSQ_COEF gives its {len(fit.slopes)} slopes."
+    except LsqError as error:
+        yield error.message
+    if not fit.inference.has_standard_errors:
+        yield "It has no standard errors, so they show #N/A."
 
 
 @worksheet_function(BLOCK, on_error=lambda error: _table([f"{error.code}: {error}"]))
 def check(analysis: Analysed) -> Result:
     """The cause of an error, the rows left out, and what the residuals say, in plain words."""
-    found, fit = findings(analysis), analysis.fit
-    used = counted(fit.sample.n, fit.sample.numbering.noun)
-    summary = f"The fit uses {used}." if found else f"No problems found in {used}."
-    return _table([*found, " ".join([summary, *_formula_notes(fit)])])
+    *found, verdict = findings(analysis)
+    return _table([*found, " ".join([verdict, *_what_the_model_lacks(analysis.fit)])])

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..cells.block import Block
-from ..cells.observations import read_ranges, refuse_errors
+from ..cells.observations import Observations, read_ranges, refuse_errors
 from ..cells.orientation import alongside
 from ..cells.parsing.text import Kind
 from ..cells.values import NOT_AVAILABLE, Cell, CellError, Grid, Result, figure_cell
@@ -17,15 +17,17 @@ from ..core.inference.influence import leave_one_out_error
 from ..core.inference.statistics import statistic_or_nan
 from ..core.inference.subsets import Search
 from ..core.models.equations import ALL_DIGITS
-from ..core.models.fit import Fit
+from ..core.models.fit import Fit, Model
 from ..core.models.linear import LINEAR
 from ..core.models.names import NAMED_MODELS
+from ..core.solver.sample import Sample
+from .check import findings, findings_of_each, reading_notes
 from .declaration import worksheet_function
 from .examples import BLOCK, Ref
-from .parameters import Modelled, Points, cells, word
+from .parameters import Analysis, Modelled, Observed, cells, with_one_x, word
 
 MAX_GROUPS = 10_000
-_COMPARED = ("linear", "quadratic", "exp", "power", "log")
+_CURVES = ("quadratic", "exp", "power", "log")
 _CRITERION = word("criterion", '"bic" (the default), "aic" or "adj_r2".', "bic", "aic", "adj_r2")
 
 
@@ -33,16 +35,36 @@ def _r2(fit: Fit) -> Cell:
     return figure_cell(statistic_or_nan(fit, "r2"))
 
 
-@worksheet_function(BLOCK)
-def compare(points: Points) -> Result:
+def _attempt(model: Model, sample: Sample) -> Fit | LsqError:
+    try:
+        return model.fit(sample)
+    except LsqError as error:
+        return error
+
+
+def _compared(data: Observations) -> dict[str, Fit | LsqError]:
+    """Data that allows no line allows none of the others, so that error is the whole result."""
+    fits: dict[str, Fit | LsqError] = {"linear": LINEAR.fit(with_one_x(data.sample))}
+    return fits | {name: _attempt(NAMED_MODELS[name], data.sample) for name in _CURVES}
+
+
+def _explain_best_model(data: Observations) -> list[str]:
+    fits = [fit for fit in _compared(data).values() if isinstance(fit, Fit)]
+    errors = np.array([leave_one_out_error(fit) for fit in fits])
+    if np.isnan(errors).all():
+        return reading_notes(data)
+    best = fits[np.nanargmin(errors)]
+    opening = f"The {best.model_name} model predicts best, so these are its findings."
+    return [opening, *findings(Analysis(data, best))]
+
+
+@worksheet_function(BLOCK, explain=_explain_best_model)
+def compare(data: Observed) -> Result:
     """Five models side by side. The least leave-one-out error predicts best."""
-    LINEAR.fit(points)
     rows: Grid = [["Model", "Equation", "SSE", "R²", "Leave-one-out RMSE"]]
-    for name in _COMPARED:
-        try:
-            fit = NAMED_MODELS[name].fit(points)
-        except LsqError as error:
-            rows.append([name, *[CellError(NA, error.message)] * 4])
+    for name, fit in _compared(data).items():
+        if isinstance(fit, LsqError):
+            rows.append([name, *[CellError(NA, fit.message)] * 4])
             continue
         left_out = figure_cell(Decimal(leave_one_out_error(fit)))
         equation = "y = " + fit.write_equation(ALL_DIGITS)
@@ -100,13 +122,8 @@ def _members(labels: Block) -> dict[Cell, NDArray[np.intp]]:
     return {label: parts[number] for number, label in groups.values()}
 
 
-@worksheet_function(Ref("E1:E7"), BLOCK)
-def by(
-    groups: Annotated[Block, cells("groups", "A column that names each row's group.")],
-    modelled: Modelled,
-) -> Result:
-    """A separate fit for each group: its name, coefficients, R² and number of rows."""
-    data, model = modelled
+def _groups(groups: Block, data: Observations) -> tuple[str, dict[Cell, Sample]]:
+    """The heading of the labels, and each group's rows."""
     refuse_errors([groups])
     if min(groups.shape) > 1:
         raise LsqError(VALUE, "groups must be one column or row.")
@@ -114,16 +131,32 @@ def by(
     sample, heading = data.sample, labels.label(data.start - 1, 0) if data.start else ""
     labels = labels[data.start :]
     members = _members(labels if sample.kept is None else labels[sample.kept])
+    samples = {label: sample.keeping(rows) for label, rows in members.items()}
+    if data.variables.x is None:
+        for label, group in samples.items():
+            samples[label] = replace(group, x=np.arange(1.0, group.n + 1)[None])
+    return heading or "Group", samples
 
-    fits: dict[Cell, Fit | LsqError] = {}
-    for label, rows in members.items():
-        group = sample.keeping(rows)
-        if data.variables.x is None:
-            group = replace(group, x=np.arange(1.0, group.n + 1)[None])
-        try:
-            fits[label] = model.fit(group)
-        except LsqError as error:
-            fits[label] = error
+
+def _explain_groups(groups: Block, modelled: tuple[Observations, Model]) -> list[str]:
+    data, model = modelled
+    samples = _groups(groups, data)[1]
+    fits = (
+        (f"{label:.15g}" if isinstance(label, float) else str(label), _attempt(model, sample))
+        for label, sample in samples.items()
+    )
+    return [*reading_notes(data), *findings_of_each(fits, len(samples), "group", data)]
+
+
+@worksheet_function(Ref("E1:E7"), BLOCK, explain=_explain_groups)
+def by(
+    groups: Annotated[Block, cells("groups", "A column that names each row's group.")],
+    modelled: Modelled,
+) -> Result:
+    """A separate fit for each group: its name, coefficients, R² and number of rows."""
+    data, model = modelled
+    heading, samples = _groups(groups, data)
+    fits = {label: _attempt(model, sample) for label, sample in samples.items()}
     names = next((fit.names for fit in fits.values() if isinstance(fit, Fit)), None)
     if names is None:
         failures = (fit for fit in fits.values() if isinstance(fit, LsqError))
@@ -135,5 +168,5 @@ def by(
         failure = NOT_AVAILABLE if fit.code == DIV0 else CellError(fit.code, fit.message)
         return [failure] * (len(names) + 1)
 
-    body = ([label, *figures(fit), float(len(members[label]))] for label, fit in fits.items())
-    return [[heading or "Group", *names, "R²", "n"], *body]
+    body = ([label, *figures(fit), float(samples[label].n)] for label, fit in fits.items())
+    return [[heading, *names, "R²", "n"], *body]

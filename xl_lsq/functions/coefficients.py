@@ -7,15 +7,16 @@ from ..cells.observations import read_ranges
 from ..cells.options import read_starts, read_whole_number, single_cell
 from ..cells.values import Result, figure_grid
 from ..core.errors import VALUE, LsqError
-from ..core.models.curves import Curve
 from ..core.models.ellipse import fit_ellipse as ellipse_through
 from ..core.models.fit import Model
 from ..core.models.linear import polynomial
 from ..core.models.names import NAMED_MODELS
+from ..core.models.nonlinear import NonlinearModel
 from ..core.textbook.worked import line_from_statistics, line_from_sums
+from .check import findings
 from .declaration import Argument, Reader, worksheet_function
 from .examples import BLOCK, Ref
-from .parameters import Data, Fitted, Weights, cells, number, word
+from .parameters import Analysed, Analysis, Data, Ranges, Weights, cells, number, word
 
 _METHOD = word(
     "method",
@@ -32,30 +33,39 @@ _CURVE = Reader(
         Argument("formula", 'A curve in x (or x1, x2…), such as "a*(1-EXP(-b*x))".'),
         Argument("start", "Two columns: each parameter's name, and a value to start from."),
     ),
-    lambda formula, start: Curve.typed(str(single_cell(formula, "formula")), read_starts(start)),
+    lambda formula, start: NonlinearModel.typed(
+        str(single_cell(formula, "formula")), read_starts(start)
+    ),
 )
 
 
 @worksheet_function(BLOCK)
-def fit(fit: Fitted) -> Result:
+def fit(analysis: Analysed) -> Result:
     """Any model's coefficients in a row: the constant, then one for each term."""
-    return figure_grid([fit.coefficients])
+    return figure_grid([analysis.fit.coefficients])
 
 
-@worksheet_function(BLOCK)
+def _exponential(data: Ranges, method: str, weights: Block | None) -> Analysis:
+    return data.analysed(NAMED_MODELS["exp" if method == "log" else "exp direct"], weights)
+
+
+def _explain(model: Model, data: Ranges, weights: Block | None) -> list[str]:
+    return findings(data.analysed(model, weights))
+
+
+@worksheet_function(BLOCK, explain=lambda *parameters: findings(_exponential(*parameters)))
 def fit_exp(data: Data, method: Annotated[str, _METHOD], weights: Weights) -> Result:
     """a and b of the curve y = a·e^(bx)."""
-    model = NAMED_MODELS["exp" if method == "log" else "exp direct"]
-    return figure_grid([data.analysed(model, weights).fit.coefficients])
+    return figure_grid([_exponential(data, method, weights).fit.coefficients])
 
 
-@worksheet_function(2, BLOCK)
+@worksheet_function(2, BLOCK, explain=_explain)
 def fit_poly(model: Annotated[Model, _DEGREE], data: Data, weights: Weights) -> Result:
     """A polynomial's coefficients in a row, from the constant up."""
     return figure_grid([data.analysed(model, weights).fit.coefficients])
 
 
-@worksheet_function("a*x^b", Ref("G1:H2"), BLOCK)
+@worksheet_function("a*x^b", Ref("G1:H2"), BLOCK, explain=_explain)
 def fit_curve(model: Annotated[Model, _CURVE], data: Data, weights: Weights) -> Result:
     """The parameters of any curve that you type, in a row, in the order of start."""
     return figure_grid([data.analysed(model, weights).fit.coefficients])

@@ -5,7 +5,7 @@ and how to read them. The UDFs, the VBA wrappers and the help are all made from 
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -47,6 +47,7 @@ class Function:
     readers: tuple[Reader, ...]
     body: Callable[..., Result]
     on_error: Callable[[LsqError], Result]
+    explain: Callable[..., Iterable[str]] | None
 
     @cached_property
     def arguments(self) -> list[Argument]:
@@ -62,10 +63,14 @@ class Function:
 
     def _answer(self, values: tuple[Any, ...]) -> Result:
         try:
-            blocks = iter(self.bind(values))
-            return self.body(*(r.read(*(next(blocks) for _ in r.arguments)) for r in self.readers))
+            return self.body(*self.read(values))
         except LsqError as error:
             return self.on_error(error)
+
+    def read(self, values: tuple[Any, ...]) -> list[Any]:
+        """The body's parameters."""
+        blocks = iter(self.bind(values))
+        return [reader.read(*(next(blocks) for _ in reader.arguments)) for reader in self.readers]
 
     def bind(self, values: tuple[Any, ...]) -> list[Block | None]:
         """A block or None for each argument, in order."""
@@ -100,9 +105,15 @@ def _is_left_out(block: Block | None) -> bool:
 
 
 def worksheet_function(
-    *example: Any, on_error: Callable[[LsqError], Result] = _error_cell
+    *example: Any,
+    on_error: Callable[[LsqError], Result] = _error_cell,
+    explain: Callable[..., Iterable[str]] | None = None,
 ) -> Callable[[Callable[..., Result]], Function]:
-    """Declare LSQ_<NAME>, with the arguments of one example. The docstring is its help."""
+    """Declare LSQ_<NAME>, with the arguments of one example. The docstring is its help.
+
+    The Explain button diagnoses a parameter that is an `Analysis`. A body that makes its own fit
+    gives `explain`, which takes the body's parameters and gives the findings on that fit.
+    """
 
     def declare(body: Callable[..., Result]) -> Function:
         parameters = inspect.signature(body).parameters.values()
@@ -113,6 +124,7 @@ def worksheet_function(
             readers=tuple(parameter.annotation.__metadata__[0] for parameter in parameters),
             body=body,
             on_error=on_error,
+            explain=explain,
         )
 
     return declare

@@ -8,54 +8,49 @@ from ..cells.values import Cell, CellError, Result, figure_cell
 from ..core.errors import DIV0, NA, VALUE, LsqError
 from ..core.inference.statistics import STATISTICS, statistic
 from ..core.models.equations import ALL_DIGITS
-from ..core.models.fit import Fit
 from ..core.textbook.worked import proposed_line_sse
 from .declaration import worksheet_function
 from .examples import BLOCK, X, Y
-from .parameters import Fitted, Points, cells, number
-
-
-def several_slopes(fit: Fit) -> str:
-    return f"This fit has {len(fit.slopes)} slopes, so LSQ_SLOPE has no answer: use LSQ_FIT."
+from .parameters import Analysed, Points, cells, number
 
 
 @worksheet_function(BLOCK)
-def slope(fit: Fitted) -> Result:
+def slope(analysis: Analysed) -> Result:
     """The slope b of the least-squares line, or the b of a curve."""
-    if len(fit.slopes) > 1:
-        raise LsqError(VALUE, several_slopes(fit))
-    return figure_cell(fit.slopes[0])
+    if len(slopes := analysis.fit.slopes) > 1:
+        raise LsqError(VALUE, f"This fit has {len(slopes)} slopes, and not one: use LSQ_FIT.")
+    return figure_cell(slopes[0])
 
 
 @worksheet_function(Y, X)
-def intercept(fit: Fitted) -> Result:
+def intercept(analysis: Analysed) -> Result:
     """The intercept a of the least-squares line, or the a of a curve."""
-    return figure_cell(fit.intercept)
+    return figure_cell(analysis.fit.intercept)
 
 
 @worksheet_function(BLOCK)
-def sse(fit: Fitted) -> Result:
+def sse(analysis: Analysed) -> Result:
     """The sum of squared errors, in y's own units whatever the model."""
-    return figure_cell(fit.sse)
+    return figure_cell(analysis.fit.sse)
 
 
 @worksheet_function(BLOCK, "exp")
-def rsq(fit: Fitted) -> Result:
+def rsq(analysis: Analysed) -> Result:
     """R², the share of the variation in y that the fit explains."""
-    return figure_cell(statistic(fit, "r2"))
+    return figure_cell(statistic(analysis.fit, "r2"))
 
 
 @worksheet_function("se", BLOCK)
 def stat(
     names: Annotated[Block, cells("name", f"One of {', '.join(STATISTICS)}. Or a range of them.")],
-    fit: Fitted,
+    analysis: Analysed,
 ) -> Result:
     """A statistic of the fit, by name. A range of names gives a range of results."""
 
     def named(name: Cell) -> Cell:
         if isinstance(name, CellError):
             return name
-        return figure_cell(statistic(fit, read_word(name, STATISTICS, "statistic")))
+        return figure_cell(statistic(analysis.fit, read_word(name, STATISTICS, "statistic")))
 
     def in_table(name: Cell) -> Cell:
         try:
@@ -70,9 +65,9 @@ def stat(
 
 
 @worksheet_function(BLOCK, "exp")
-def equation(fit: Fitted) -> Result:
+def equation(analysis: Analysed) -> Result:
     """The fit as text, with enough digits that typing it into a cell reproduces it."""
-    return "y = " + fit.write_equation(ALL_DIGITS)
+    return "y = " + analysis.fit.write_equation(ALL_DIGITS)
 
 
 @worksheet_function(4, 8, BLOCK)

@@ -16,6 +16,7 @@ from ..cells.options import (
 from ..core.errors import NUM, VALUE, LsqError, counted
 from ..core.inference.intervals import Errors
 from ..core.models.fit import Fit, Model
+from ..core.models.linear import LINEAR
 from ..core.models.names import MODEL_WORDS
 from ..core.solver.sample import Sample
 from .declaration import Argument, Reader
@@ -60,8 +61,12 @@ def _read_analysis(
     return Ranges(data, x).analysed(read_model(model), weights)
 
 
-def _read_points(data: Block, x: Block | None) -> Sample:
-    sample = read_ranges(data, x).sample
+def _read_line(data: Block, x: Block | None) -> Analysis:
+    observations = read_ranges(data, x)
+    return Analysis(observations, LINEAR.fit(with_one_x(observations.sample)))
+
+
+def with_one_x(sample: Sample) -> Sample:
     if len(sample.x) > 1:
         raise LsqError(VALUE, f"A line takes one x, and x makes {counted(len(sample.x), 'term')}.")
     return sample
@@ -96,9 +101,11 @@ def cells(name: str, help: str, *, is_optional: bool = False) -> Reader:
 _FIT = (_DATA, _X, MODEL, _WEIGHTS)
 
 Analysed = Annotated[Analysis, Reader(_FIT, _read_analysis)]
-Fitted = Annotated[Fit, Reader(_FIT, lambda *blocks: _read_analysis(*blocks).fit)]
+Line = Annotated[Analysis, Reader((_DATA, _X), _read_line)]
 Data = Annotated[Ranges, Reader((_DATA, _X), Ranges)]
-Points = Annotated[Sample, Reader((_DATA, _X), _read_points)]
+Points = Annotated[
+    Sample, Reader((_DATA, _X), lambda *blocks: with_one_x(read_ranges(*blocks).sample))
+]
 Weights = Annotated[Block | None, Reader((_WEIGHTS,), lambda block: block)]
 Level = Annotated[float, Reader((_LEVEL,), read_level)]
 Observed = Annotated[Observations, Reader((_DATA, _X), read_ranges)]

@@ -11,10 +11,9 @@ from ..cells.orientation import Variables
 from ..cells.values import NOT_AVAILABLE, CellError, Result, number_grid
 from ..core.errors import NUM
 from ..core.inference.intervals import calibration, intervals
-from ..core.models.linear import LINEAR
 from .declaration import worksheet_function
 from .examples import BLOCK
-from .parameters import Analysed, Analysis, Level, Points, cells, word
+from .parameters import Analysed, Analysis, Level, Line, cells, word
 
 NewX = Annotated[
     Block, cells("new_x", "The x values to predict at, with a column for each column of x.")
@@ -29,10 +28,10 @@ _KIND = word(
 
 def _points(new_x: Block, analysis: Analysis) -> NewPoints:
     points = read_new_points(new_x, analysis.data)
-    if analysis.fit.logs_x:
-        outside = CellError(NUM, f"The {analysis.fit.model_name} model needs x above zero.")
-        for index in np.nonzero(points.x <= 0)[1].tolist():
-            points.stand_ins.setdefault(index, outside)
+    name, floor = analysis.fit.model_name, analysis.fit.curve.x_floor
+    outside = CellError(NUM, f"The {name} model needs x above {floor:g}.")
+    for index in np.nonzero(points.x <= floor)[1].tolist():
+        points.stand_ins.setdefault(index, outside)
     return points
 
 
@@ -64,11 +63,11 @@ def interval(new_x: NewX, analysis: Analysed, level: Level, kind: Annotated[str,
 @worksheet_function(25, BLOCK)
 def inverse(
     new_y: Annotated[Block, cells("new_y", "The readings whose x is wanted.")],
-    points: Points,
+    analysis: Line,
     level: Level,
 ) -> Result:
     """Calibration: a row for each new y, with the x that gives it and that x's bounds."""
-    line = LINEAR.fit(points)
+    line, points = analysis.fit, analysis.fit.sample
     # Readings follow the rules for new x, as if y were the one x column.
     as_x = Block(points.y[:, None])
     readings = read_new_points(

@@ -9,30 +9,23 @@ import numpy as np
 from ..cells.block import Block
 from ..cells.observations import Observations, refuse_errors
 from ..cells.values import NOT_AVAILABLE, Cell, Grid, Result, figure_cell, figure_grid, number_grid
-from ..core.arithmetic.decimals import UNDEFINED, Floats, precise
+from ..core.arithmetic.decimals import UNDEFINED, ZERO, Floats, precise
 from ..core.errors import NA, NUM, VALUE, LsqError
-from ..core.inference.influence import influence
-from ..core.inference.intervals import (
-    CLASSIC,
-    COEFFICIENT_COLUMNS,
-    Errors,
-    coefficient_table,
-    variance_inflation,
-)
+from ..core.inference.influence import flags
+from ..core.inference.intervals import CLASSIC, COEFFICIENT_COLUMNS, Errors, coefficient_table
 from ..core.inference.statistics import statistic_or_nan
 from ..core.models import generalised
+from ..core.models.curve import Role
 from ..core.models.fit import Fit
-from ..core.models.linear import LINEAR
 from ..core.textbook.worked import FORMS, worked_columns
 from .declaration import worksheet_function
 from .examples import BLOCK, Ref
 from .parameters import (
     Analysed,
     Analysis,
-    Fitted,
     Level,
+    Line,
     Observed,
-    Points,
     StandardErrors,
     cells,
     word,
@@ -51,9 +44,9 @@ _FLAGS = np.array(["", "outlier", "influential", "outlier, influential"], dtype=
 
 
 @worksheet_function(BLOCK)
-def table(points: Points, form: Annotated[str, _FORM]) -> Result:
+def table(line: Line, form: Annotated[str, _FORM]) -> Result:
     """The worked table of a straight line: x, y, xy, x² and residual², then a row of sums."""
-    headings, columns, sums = worked_columns(LINEAR.fit(points), form)
+    headings, columns, sums = worked_columns(line.fit, form)
     return [[*headings], *number_grid(np.vstack([np.column_stack(columns), sums]))]
 
 
@@ -63,9 +56,9 @@ def _coefficients(fit: Fit, level: float, errors: Errors) -> Grid:
 
 
 @worksheet_function(BLOCK)
-def coef(fit: Fitted, level: Level, errors: StandardErrors) -> Result:
+def coef(analysis: Analysed, level: Level, errors: StandardErrors) -> Result:
     """Each coefficient with its standard error, t, p and confidence interval."""
-    return _coefficients(fit, level, errors)
+    return _coefficients(analysis.fit, level, errors)
 
 
 def _statistics(analysis: Analysis) -> Grid:
@@ -87,28 +80,25 @@ def _statistics(analysis: Analysis) -> Grid:
 
 @precise
 def _anova(fit: Fit) -> Grid:
-    """On the scale that was fitted, so that F is the ratio of its mean squares."""
-    fitted = fit.regression.solution if fit.logs_y and fit.regression else fit
-    sse, sst, model_df = fitted.sse, fitted.sst, Decimal(fit.rank - fit.has_constant)
+    """On the fit's scale, so that F is the ratio of its mean squares."""
+    title, (sst, total_df), sse, regression_df, mean_square = fit.curve.anova
     f, p = (statistic_or_nan(fit, name) for name in ("f", "p"))
-    mean_ssr = (sst - sse) / model_df if fit.is_linear and model_df else UNDEFINED
-    mse = sse / fit.df if fit.df else UNDEFINED
     figures = [
-        [model_df, sst - sse, mean_ssr, f, p],
-        [Decimal(fit.df), sse, mse],
-        [model_df + fit.df, sst],
+        [Decimal(regression_df), sst - sse if regression_df else ZERO, mean_square, f, p],
+        [Decimal(fit.df), sse, sse / fit.df if fit.df else UNDEFINED],
+        [Decimal(total_df), sst],
     ]
     rows = zip(("Regression", "Residual", "Total"), figure_grid(figures), strict=True)
-    heading = "ANOVA of ln y" if fit.logs_y else "ANOVA"
-    return [[heading, "df", "SS", "MS", "F", "p"], *([name, *row] for name, row in rows)]
+    header: list[Cell] = [title + fit.scale.suffix, "df", "SS", "MS", "F", "p"]
+    return [header, *([name, *row] for name, row in rows)]
 
 
 def summary_sections(analysis: Analysis, level: float, errors: Errors) -> list[Grid]:
     """The statistics, the ANOVA and the coefficients, each under its own header."""
     fit = analysis.fit
-    factors: list[Cell] = ["VIF", *number_grid(variance_inflation(fit)[None], NOT_AVAILABLE)[0]]
-    if fit.has_constant and fit.has_slopes:
-        factors[1] = ""
+    [inflation] = number_grid(fit.curve.variance_inflation[None], NOT_AVAILABLE)
+    pairs = zip(fit.curve.roles, inflation, strict=True)
+    factors = ["VIF", *("" if role is Role.INTERCEPT else factor for role, factor in pairs)]
     rows = zip(_coefficients(fit, level, errors), factors, strict=True)
     return [_statistics(analysis), _anova(fit), [[*row, factor] for row, factor in rows]]
 
@@ -122,8 +112,14 @@ def summary(analysis: Analysed, level: Level, errors: StandardErrors) -> Result:
 
 
 def residual_rows(fit: Fit) -> Grid:
-    found = influence(fit)
-    figures = (fit.predict(fit.sample.x), fit.residuals, *found[:3])
+    found, inference = flags(fit), fit.inference
+    figures = (
+        fit.predict(fit.sample.x),
+        fit.residuals,
+        inference.studentized_residuals,
+        inference.leverages,
+        inference.cooks_distances,
+    )
     rows = number_grid(np.column_stack(figures), NOT_AVAILABLE)
     for row, flag in zip(rows, _FLAGS[found.is_outlier + 2 * found.is_influential], strict=True):
         row.append(flag)

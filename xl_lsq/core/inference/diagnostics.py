@@ -1,7 +1,11 @@
-"""What a fit's residuals say about its assumptions, in sentences that an analyst can act on."""
+"""What a fit's residuals say about its assumptions, in sentences that an analyst can act on.
+
+The tests are of least squares on the curve's own terms, so they hold for any model.
+"""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,39 +13,127 @@ from numpy.typing import NDArray
 from ..arithmetic.decimals import Floats
 from ..errors import quoted
 from ..models.fit import Fit
-from ..solver.regression import Regression
-from .influence import influence, is_perfect, refitted
-from .intervals import t_tails, variance_inflation
+from . import influence, seasonality
+from .intervals import t_tails
+from .residuals import Residuals, is_perfect
+from .seasonality import Cycle
 
 _SIGNIFICANCE = 0.002  # for each test, so that clean data seldom raises any alarm
 _FEWEST_DF, _MOST_NAMED, _HIGH_INFLATION = 4, 5, 10
 
 
-def diagnoses(fit: Fit) -> Iterator[str]:
-    if (regression := fit.regression) is None:
+@dataclass
+class Diagnosis:
+    problems: list[str] = field(default_factory=list)  # a sentence or two for each
+    checked: list[str] = field(default_factory=list)  # what the tests that could run looked for
+
+
+@np.errstate(all="ignore")
+def diagnose(fit: Fit, cycles: Sequence[Cycle] = ()) -> Diagnosis:
+    found = Diagnosis()
+    _check_collinearity(found, fit)
+    residuals = Residuals.of(fit)
+    if is_perfect(fit) or residuals.are_zero or fit.df < influence.FEWEST_DF:
+        return found
+    flags = influence.flags(fit)
+    # A season comes first, or its peaks would pass for outliers and its swings for correlation.
+    seasonal = _check_season(found, fit, residuals, cycles, np.flatnonzero(~flags.is_outlier))
+    if seasonal:
+        residuals, flags = seasonal, influence.flags(fit, seasonal)
+    _report_rows(found, fit, flags, are_flagged=not seasonal)
+    # Outliers are left out, as they would set off every test of pattern.
+    rows = np.flatnonzero(~flags.is_outlier)
+    residuals = residuals.of_rows(rows)
+    if residuals.df < _FEWEST_DF or residuals.are_zero:
+        return found
+    if np.isfinite(levels := _levels(fit)[rows]).all():
+        residuals = _check_curvature(found, fit, residuals, levels, _root_weights(fit)[rows])
+        if residuals.are_zero:
+            return found
+        _check_spread(found, fit, residuals.values, levels)
+    _check_serial_correlation(found, fit, residuals.values)
+    return found
+
+
+def _root_weights(fit: Fit) -> Floats:
+    roots = np.broadcast_to(fit.sample.root_weights, fit.sample.n)
+    return np.asarray(roots / roots.max())
+
+
+def _levels(fit: Fit) -> Floats:
+    """The fitted values on the fit's scale, centred and within ±1."""
+    levels = fit.scale.transformed(fit.sample.y - fit.residuals)
+    if not np.ptp(levels) > 1e-12 * np.abs(levels).max():
+        levels = fit.sample.x[0]  # a symmetric U leaves the line flat, but still bends with x
+    return np.asarray((levels - levels.mean()) / np.ptp(levels))
+
+
+def _check_collinearity(found: Diagnosis, fit: Fit) -> None:
+    # Powers, products and the indicators of one category are collinear by their nature.
+    numeric = [column[0] + 1 for column in fit.sample.columns() if len(column) == 1]
+    if not 2 < len(fit.names) == len(fit.sample.x) + 1 or fit.df < 2 * fit.rank:
         return
-    yield from _collinearity(fit)
-    if is_perfect(fit) or not np.isfinite(regression.scaled_residuals).all():
-        return
-    rows = influence(fit)
-    sizes = np.nan_to_num(np.abs(rows.studentized))
-    for index in _worst(rows.is_outlier, sizes):
-        side = "above" if rows.studentized[index] > 0 else "below"
-        effect = ", and it moves the fit a lot" if rows.is_influential[index] else ""
-        yield (
-            f"{fit.sample.place(index).capitalize()} is an outlier: its y of "
-            f"{fit.sample.y[index]:.6g} is far {side} the fit{effect}. Check it for a mistake."
+    factors = fit.curve.variance_inflation
+    if np.isfinite(factors[numeric]).any():
+        found.checked.append("collinearity")
+    if inflated := [j for j in numeric if factors[j] > _HIGH_INFLATION]:
+        names = ", ".join(quoted(fit.names[j]) for j in inflated[:2])
+        names += f" and {len(inflated) - 2} more" if len(inflated) > 2 else ""
+        found.problems.append(
+            f"Collinearity: other x columns nearly explain {names} "
+            f"(VIF up to {factors[inflated].max():.3g}), "
+            "so single coefficients are unreliable. Drop one, or see LSQ_SELECT."
         )
-    if (more := np.count_nonzero(rows.is_outlier) - _MOST_NAMED) > 0:
-        yield f"There are {more:,} more outliers, which LSQ_RESIDUALS flags."
-    for index in _worst(rows.is_influential & ~rows.is_outlier, rows.cook):
-        yield (
+
+
+def _check_season(
+    found: Diagnosis,
+    fit: Fit,
+    residuals: Residuals,
+    cycles: Sequence[Cycle],
+    ordinary: NDArray[np.intp],
+) -> Residuals | None:
+    """The residuals with the season taken out, if there is one."""
+    roots = _root_weights(fit)
+    p = seasonality.p_values(residuals, cycles, roots)
+    if np.isnan(p).all():
+        return None
+    found.checked.append("a season")
+    # Every December may have been taken for an outlier, or a true outlier may hide the season.
+    if len(ordinary) < len(roots) and not (rest := residuals.of_rows(ordinary)).are_zero:
+        of_ordinary = [cycle.of_rows(ordinary) for cycle in cycles]
+        p = np.fmin(p, seasonality.p_values(rest, of_ordinary, roots[ordinary]))
+    if not np.nanmin(p) < _SIGNIFICANCE / len(cycles):
+        return None
+    cycle = cycles[int(np.nanargmin(p))]
+    found.problems.append(
+        f"Season: the residuals repeat every {cycle.length}, which the model leaves out. "
+        "Give LSQ_FORECAST that season, or add a column of words to x that names each row's "
+        "place in it."
+    )
+    return residuals.with_terms(cycle.indicators(roots))
+
+
+def _report_rows(found: Diagnosis, fit: Fit, flags: influence.Flags, *, are_flagged: bool) -> None:
+    """`are_flagged` is whether LSQ_RESIDUALS flags the same rows."""
+    cooks = fit.inference.cooks_distances
+    found.checked += ["outliers", "influential rows"] if np.isfinite(cooks).any() else ["outliers"]
+    for index in _worst(flags.is_outlier, np.abs(fit.curve.regression.scaled_residuals)):
+        side = "above" if flags.outlier_side[index] > 0 else "below"
+        effect = ", and it moves the fit a lot" if flags.is_influential[index] else ""
+        found.problems.append(
+            f"{fit.sample.place(index).capitalize()} is an outlier: its y of "
+            f"{fit.sample.y[index]:.6g} is far {side} what the others predict{effect}. "
+            "Check it for a mistake."
+        )
+    if (more := np.count_nonzero(flags.is_outlier) - _MOST_NAMED) > 0:
+        where = " LSQ_RESIDUALS flags them all." if are_flagged else ""
+        found.problems.append(f"Outliers not named here: {more:,}.{where}")
+    for index in _worst(flags.is_influential & ~flags.is_outlier, cooks):
+        found.problems.append(
             f"{fit.sample.place(index).capitalize()} is influential: it alone moves the fit a lot. "
             "Check it, and try the fit without it."
         )
-    ordinary = np.flatnonzero(~rows.is_outlier)
-    if len(ordinary) - regression.rank >= _FEWEST_DF:
-        yield from _patterns(fit, regression, ordinary)
 
 
 def _worst(flagged: NDArray[np.bool_], sizes: Floats) -> list[int]:
@@ -49,83 +141,73 @@ def _worst(flagged: NDArray[np.bool_], sizes: Floats) -> list[int]:
     return sorted(indexes[np.argsort(-sizes[indexes])[:_MOST_NAMED]].tolist())
 
 
-def _collinearity(fit: Fit) -> Iterator[str]:
-    # Powers, products and the words of one column overlap by their nature.
-    if not fit.has_constant or len(fit.names) != len(fit.sample.x) + 1:
-        return
-    factors, own = variance_inflation(fit), [c[0] + 1 for c in fit.sample.columns() if len(c) == 1]
-    tangled = [j for j in own if factors[j] > _HIGH_INFLATION]
-    if tangled and fit.df >= 2 * fit.rank:
-        names = ", ".join(quoted(fit.names[j]) for j in tangled[:2])
-        names += f" and {len(tangled) - 2} more" if len(tangled) > 2 else ""
-        yield (
-            f"Collinearity: other x columns nearly explain {names} "
-            f"(VIF up to {factors[tangled].max():.3g}), "
-            "so single coefficients are unreliable. Drop one, or see LSQ_SELECT."
-        )
-
-
-def _is_related(a: Floats, b: Floats, df: int) -> bool:
-    """Whether two vectors, each with its mean or fit already taken off, are correlated."""
-    product, lengths = float(a @ b), float(a @ a) * float(b @ b)
-    if not product:
+def _is_significant(explained: float, total: float, df: int) -> bool:
+    """The t test of one term, which explains this much of a sum of squares."""
+    if not explained > 0:
         return False
-    t = math.sqrt(df) * product / math.sqrt(max(lengths - product * product, 1e-30 * lengths))
+    t = math.sqrt(df * explained / max(total - explained, 1e-30 * total))
     return bool(t_tails(t, df) < _SIGNIFICANCE)
 
 
-def _patterns(fit: Fit, regression: Regression, ordinary: NDArray[np.intp]) -> Iterator[str]:
-    """Among the rows that are not outliers, which would otherwise fake every one of them."""
-    scores, residuals = refitted(regression, ordinary)
-    df = len(ordinary) - regression.rank
-    with np.errstate(all="ignore"):
-        fitted = fit.sample.y - fit.residuals
-        fitted = np.log(fitted) if fit.logs_y else fitted
-        # A U that leaves the line flat still bends with x.
-        fitted = fitted if np.ptp(fitted) > 1e-12 * np.abs(fitted).max() else fit.sample.x[0]
-        fitted = (fitted - fitted.mean()) / np.ptp(fitted)
-    if not np.isfinite(fitted).all() or residuals @ residuals < 1e-16:
-        return
-
-    # Ramsey's RESET. The later tests look at what the bend leaves.
-    is_curved = False
+def _check_curvature(
+    found: Diagnosis, fit: Fit, residuals: Residuals, levels: Floats, root_weights: Floats
+) -> Residuals:
+    """Ramsey's RESET. Gives the residuals with any bend taken out, for the later tests."""
+    is_tested = is_curved = False
     for power in (2, 3):
-        bend = (fitted**power * fit.sample.root_weights)[ordinary]
-        leftover = bend - (scores @ bend) @ scores
-        size = leftover @ leftover
-        if size > 1e-16 * (bend @ bend) and _is_related(leftover, residuals, df - 1):
-            is_curved, scores = True, np.vstack([scores, leftover / math.sqrt(size)])
-            residuals = residuals - leftover * (leftover @ residuals / size)
+        bent = residuals.with_terms((levels**power * root_weights)[None])
+        if bent.df < residuals.df and not residuals.are_zero:
+            is_tested = True
+            if _is_significant(residuals.sse - bent.sse, residuals.sse, bent.df):
+                is_curved, residuals = True, bent
+    if is_tested:
+        found.checked.append("curvature")
     if is_curved:
-        yield (
-            "Curvature: the residuals bend, so the model misses the shape of the data. "
+        cure = (
             "Try another model; LSQ_COMPARE sets five side by side."
+            if len(fit.sample.x) == 1
+            else 'Add a column for the square or the log of an x, or try the "interactions" model.'
         )
-    if residuals @ residuals < 1e-16:
-        return
+        found.problems.append(
+            f"Curvature: the residuals bend, so the model misses the shape of the data. {cure}"
+        )
+    return residuals
 
-    # Koenker's form of the Breusch–Pagan test.
-    squares, level = residuals**2, fitted[ordinary]
-    if _is_related(squares - squares.mean(), level - level.mean(), len(level) - 2):
-        yield (
-            "Uneven spread: the residuals' size changes with the fitted value, so the usual "
-            'standard errors mislead. Use "hc3" errors, or weights.'
+
+def _check_spread(found: Diagnosis, fit: Fit, residuals: Floats, levels: Floats) -> None:
+    """Koenker's form of the Breusch–Pagan test."""
+    found.checked.append("uneven spread")
+    squares, levels = residuals**2 - np.mean(residuals**2), levels - levels.mean()
+    explained = (squares @ levels) ** 2 / (levels @ levels)
+    if _is_significant(explained, float(squares @ squares), len(levels) - 2):
+        cure = (
+            'the usual standard errors mislead. Use weights, or "hc3" errors in LSQ_COEF.'
+            if fit.inference.has_standard_errors
+            else "the noisiest rows count for too much. Use weights, or fit ln y."
+        )
+        found.problems.append(
+            f"Uneven spread: the residuals' size changes with the fitted value, so {cure}"
         )
 
-    n, lag_one = len(residuals), _lag_one(residuals)
-    if not t_tails((lag_one + 1 / n) * math.sqrt(n), 10**6) < _SIGNIFICANCE:
+
+def _check_serial_correlation(found: Diagnosis, fit: Fit, residuals: Floats) -> None:
+    found.checked.append("serial correlation")
+    n, r = len(residuals), float(residuals[1:] @ residuals[:-1] / (residuals @ residuals))
+    # For independent errors, r is about normal with a mean of −1/n and a variance of 1/n.
+    if not math.erfc(abs(r + 1 / n) * math.sqrt(n / 2)) < _SIGNIFICANCE:
         return
-    yield (
-        f"Serial correlation: each residual follows the one before it (r = {lag_one:.2f}), so "
-        'the usual standard errors mislead. If the rows are in time order, use "hac" errors.'
+    cure = (
+        'the usual standard errors mislead. If the rows are in time order, use "hac" errors in '
+        "LSQ_COEF."
+        if fit.inference.has_standard_errors
+        else "the fit is less certain than it looks."
+    )
+    found.problems.append(
+        f"Serial correlation: each residual follows the one before it (r = {r:.2f}), so {cure}"
     )
     # Granger and Newbold's rule of thumb: R² above the Durbin–Watson statistic.
-    if fit.sst and 1 - float(fit.sse / fit.sst) > 2 * (1 - lag_one):
-        yield (
+    if fit.sst and 1 - float(fit.sse / fit.sst) > 2 * (1 - r):
+        found.problems.append(
             "A spurious trend is likely: series that wander fit well by chance. "
             "Fit their changes or returns instead."
         )
-
-
-def _lag_one(values: Floats) -> float:
-    return float(values[1:] @ values[:-1] / (values @ values))

@@ -1,4 +1,4 @@
-"""How far each row is from the fit, and how much it moves it."""
+"""Outliers and influential rows."""
 
 from typing import NamedTuple
 
@@ -7,90 +7,92 @@ from numpy.typing import NDArray
 
 from ..arithmetic.decimals import Floats
 from ..models.fit import Fit
-from ..solver.regression import Regression
 from .intervals import t_multiplier
+from .residuals import Residuals, is_perfect
 
+FEWEST_DF = 3  # with fewer, no row is flagged
 _FALSE_ALARMS = 0.01  # the chance that clean data, of any length, has a row called an outlier
-_FEWEST_DF, _MOST_ROUNDS = 3, 3
+_MOST_ROUNDS = 3
+_MAD_OF_NORMAL = 0.6745
+# Rows that were set aside for being far would too often pass the usual critical value.
+_SELECTION_MARGIN = 2
 
 
-class Influence(NamedTuple):
-    """For each row. NaN where the model or the data leaves a figure undefined."""
+class Flags(NamedTuple):
+    """For each row."""
 
-    studentized: Floats  # external: by the σ of the other rows. Infinite if they fit perfectly
-    leverage: Floats
-    cook: Floats
-    is_outlier: NDArray[np.bool_]
+    outlier_side: Floats  # 1 or −1 for an outlier above or below the other rows' fit, or else 0
     is_influential: NDArray[np.bool_]
 
+    @property
+    def is_outlier(self) -> NDArray[np.bool_]:
+        return self.outlier_side.astype(bool)
 
-def influence(fit: Fit) -> Influence:
-    n, undefined = fit.sample.n, np.full(fit.sample.n, np.nan)
-    if (regression := fit.regression) is None:
-        return Influence(undefined, undefined, undefined, np.zeros(n, bool), np.zeros(n, bool))
-    leverage, df = regression.leverages, regression.df
-    internal, external = _studentized(regression.scaled_residuals, leverage, df)
-    with np.errstate(all="ignore"):
-        cook = internal * internal / regression.rank * leverage / (1 - leverage)
-    # What is left of a perfect fit of rounded numbers is rounding, and says nothing.
-    if df < _FEWEST_DF or is_perfect(fit):
-        return Influence(external, leverage, cook, np.zeros(n, bool), np.zeros(n, bool))
-    is_far = np.abs(external) > t_multiplier(1 - 2 * _FALSE_ALARMS / n, df - 1)
-    is_remote = (leverage > 0.9) & (leverage > 3 * regression.rank / n)
-    is_outlier = _outliers(regression, external)
-    return Influence(external, leverage, cook, is_outlier, (cook > 1) & (is_far | is_remote))
+
+def flags(fit: Fit, residuals: Residuals | None = None) -> Flags:
+    """Outliers are judged by least squares on the curve's terms, so the test holds for any model.
+
+    `residuals` are those to judge by, where more terms than the curve's are allowed for.
+    """
+    n = fit.sample.n
+    if fit.df < FEWEST_DF or is_perfect(fit):
+        return Flags(np.zeros(n), np.zeros(n, bool))
+    if residuals is None:
+        sides = _outliers(Residuals.of(fit), fit.scaled_residuals)
+    else:
+        sides = _outliers(residuals, residuals.values)
+    is_influential = fit.inference.cooks_distances > 1
+    if is_influential.any():
+        leverages, sizes = fit.inference.leverages, np.abs(fit.inference.studentized_residuals)
+        is_far = sizes > t_multiplier(1 - 2 * _FALSE_ALARMS / n, fit.df - 1)
+        is_influential &= is_far | (leverages > max(0.9, 3 * fit.rank / n))
+    return Flags(sides, is_influential)
+
+
+def _critical_t(rows: int, df: int) -> float:
+    """By Bonferroni's inequality."""
+    return t_multiplier(1 - _FALSE_ALARMS / rows, df)
+
+
+def _outliers(residuals: Residuals, own_residuals: Floats) -> Floats:
+    """The test is repeated without the rows found, since a large outlier can mask a smaller."""
+    sides = _masked_outliers(residuals, own_residuals)
+    for _ in range(_MOST_ROUNDS):
+        rest = np.flatnonzero(sides == 0)
+        refitted = residuals.of_rows(rest)
+        if refitted.df < FEWEST_DF or refitted.are_zero:
+            break
+        t = refitted.studentized()
+        if not (found := np.abs(t) > _critical_t(len(rest), refitted.df - 1)).any():
+            break
+        sides[rest[found]] = np.sign(t[found])
+    return sides
 
 
 @np.errstate(all="ignore")
-def _studentized(residuals: Floats, leverage: Floats, df: int) -> tuple[Floats, Floats]:
-    """Internally and externally."""
-    spreads = np.sqrt((1 - leverage) * (residuals @ residuals) / df)
-    internal = np.where(leverage < 1 - 1e-11, residuals / spreads, np.nan)
-    left = df - internal * internal
-    return internal, internal * np.sqrt(
-        (df - 1) / np.where(left < 1e-13 * df, 0, left)
-    ) if df > 1 else internal * np.nan
+def _masked_outliers(residuals: Residuals, own_residuals: Floats) -> Floats:
+    """Several outliers of one size hide each other, by inflating σ. They do not inflate the MAD.
+
+    So the rows that are far by the MAD are set aside together, and tested against the rest.
+    """
+    n, sides = len(own_residuals), np.zeros(len(own_residuals))
+    # Each order statistic costs a partial sort, and a few thousand rows give these well enough.
+    some = own_residuals[:: 1 + n // 5000]
+    centre = np.median(some)
+    spread = np.median(np.abs(some - centre)) / _MAD_OF_NORMAL
+    is_suspect = np.abs(own_residuals - centre) > _critical_t(n, residuals.df) * spread
+    count = int(np.count_nonzero(is_suspect))
+    if 1 < count <= n / 4 and (df := residuals.df - count) >= FEWEST_DF:
+        t = residuals.prediction_t(is_suspect)
+        sides[is_suspect] = np.where(
+            np.abs(t) > _SELECTION_MARGIN * _critical_t(n, df), np.sign(t), 0
+        )
+    return sides
 
 
-def _outliers(regression: Regression, studentized: Floats) -> NDArray[np.bool_]:
-    """By Bonferroni's test, repeated without those found, since a large one can mask another."""
-    is_outlier, rest = np.zeros(len(studentized), bool), np.arange(len(studentized))
-    df = regression.df
-    for _ in range(_MOST_ROUNDS):
-        found = np.abs(studentized) > t_multiplier(1 - _FALSE_ALARMS / len(rest), df - 1)
-        is_outlier[rest[found]] = True
-        rest, df = rest[~found], df - int(np.count_nonzero(found))
-        if not found.any() or df < _FEWEST_DF:
-            break
-        scores, residuals = refitted(regression, rest)
-        if not residuals @ residuals > 1e-18:
-            break
-        studentized = _studentized(residuals, np.einsum("ij,ij->j", scores, scores), df)[1]
-    return is_outlier
-
-
-def refitted(regression: Regression, rows: NDArray[np.intp]) -> tuple[Floats, Floats]:
-    """The orthonormal terms and the scaled residuals, had only these rows been fitted."""
-    if len(rows) == len(regression.scaled_residuals):
-        return regression.scores, regression.scaled_residuals
-    scores, residuals = (
-        np.linalg.qr(regression.scores[:, rows].T)[0].T,
-        regression.scaled_residuals[rows],
-    )
-    return scores, residuals - (scores @ residuals) @ scores
-
-
-def is_perfect(fit: Fit) -> bool:
-    return bool(np.abs(fit.residuals).max() <= 1e-13 * np.abs(fit.sample.y).max())
-
-
+@np.errstate(all="ignore")
 def leave_one_out_error(fit: Fit) -> float:
     """The root mean square of each row's error, in y's units, under a fit of the other rows."""
-    assert fit.regression
-    leverage, y = fit.regression.leverages, fit.sample.y
-    with np.errstate(all="ignore"):
-        if fit.logs_y:
-            errors = -y * np.expm1(np.log1p(-fit.residuals / y) / (1 - leverage))
-        else:
-            errors = fit.residuals / (1 - leverage)
-        return float(np.hypot.reduce(errors) / np.sqrt(len(y))) if leverage.max() < 1 else np.nan
+    leverages, y, scale = fit.inference.leverages, fit.sample.y, fit.scale
+    errors = scale.residuals_in_y(scale.residuals_on_scale(fit.residuals, y) / (1 - leverages), y)
+    return float(np.hypot.reduce(errors) / np.sqrt(len(y))) if leverages.max() < 1 else np.nan

@@ -1,4 +1,7 @@
-"""Tests and intervals. scipy is imported on first use, since Excel waits while Python starts."""
+"""t and F tests, sandwich standard errors, and confidence and prediction intervals.
+
+scipy is imported on first use, since Excel waits while Python starts.
+"""
 
 import math
 from decimal import Decimal
@@ -7,11 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arithmetic.decimals import UNDEFINED, Decimals, Floats, decimals, precise, rough_roots
+from ..arithmetic.decimals import UNDEFINED, Decimals, Floats, decimals, precise
 from ..errors import DIV0, NUM, LsqError
 from ..models.fit import Fit
-from ..models.linear import with_factor
-from ..solver.regression import Regression
 
 COEFFICIENT_COLUMNS = ("Estimate", "Std error", "t", "p", "Lower", "Upper")
 MAX_LAGS = 1000
@@ -27,13 +28,13 @@ class Errors(NamedTuple):
 CLASSIC = Errors()
 
 
-def t_tails(t: ArrayLike, df: int) -> Floats:
+def t_tails(t: ArrayLike, df: float) -> Floats:
     from scipy import special
 
     return _flushed(2 * special.stdtr(df, -np.abs(t)))
 
 
-def t_multiplier(level: float, df: int) -> float:
+def t_multiplier(level: float, df: float) -> float:
     from scipy import special
 
     return -float(special.stdtrit(df, (1 - level) / 2))
@@ -52,81 +53,51 @@ def _flushed(p: Floats) -> Floats:
 
 @precise
 def coefficient_table(fit: Fit, level: float, errors: Errors = CLASSIC) -> Decimals:
-    """A row for each coefficient. The a of a fit of ln y is tested and bounded through ln a."""
-    table = np.full((len(fit.names), len(COEFFICIENT_COLUMNS)), UNDEFINED)
-    table[:, 0] = estimates = fit.coefficients
-    if (regression := fit.regression) is None or not regression.df:
-        return table
-    if fit.logs_y:
-        estimates = regression.solution.coefficients
-    sizes = regression.unit_errors * regression.sigma
-    if errors.kind != "classic" and regression.sigma:
-        sizes = sizes * decimals(_robust_ratios(regression, errors))
+    """A row for each coefficient. Its test and interval are worked out on the fit's scale."""
+    inference, scale = fit.inference, fit.scale
+    estimates, sizes = scale.coefficients_on_scale(fit.coefficients), inference.standard_errors
+    if errors.kind != "classic" and inference.sigma > 0:
+        sizes = sizes * decimals(_sandwich_ratios(fit, errors))
     t = estimates / sizes
     t[sizes == 0] = UNDEFINED
-    margins = sizes * Decimal(t_multiplier(level, regression.df))
-    ends = [estimates - margins, estimates + margins]
-    table[:, 1:4] = np.column_stack(
-        [fit.in_own_units(sizes), t, decimals(t_tails(t.astype(float), regression.df))]
+    p = decimals(t_tails(t.astype(float), inference.df))
+    margins = sizes * Decimal(t_multiplier(level, inference.df))
+    ends = map(scale.coefficients_in_y, (estimates - margins, estimates + margins))
+    return np.column_stack(
+        [fit.coefficients, scale.errors_in_y(sizes, fit.coefficients), t, p, *ends]
     )
-    table[:, 4:] = np.column_stack([with_factor(end) for end in ends] if fit.logs_y else ends)
-    return table
 
 
-def _unit_loadings(regression: Regression) -> Floats:
-    loadings = regression.loadings
-    return np.array(loadings / rough_roots((loadings * loadings).sum(axis=1))[:, None], float)
-
-
-def _robust_ratios(regression: Regression, errors: Errors) -> Floats:
+def _sandwich_ratios(fit: Fit, errors: Errors) -> Floats:
     """Each sandwich standard error, over the classic one."""
-    residuals, n = regression.scaled_residuals, len(regression.scaled_residuals)
-    with np.errstate(all="ignore"):
-        if errors.kind == "hc3":
-            residuals = np.where(
-                regression.leverages < 1, residuals / (1 - regression.leverages), np.nan
-            )
-        influence = _unit_loadings(regression) @ (regression.scores * residuals)
-    variances = np.vecdot(influence, influence)
+    n, moves = fit.sample.n, fit.inference.contributions
+    if errors.kind == "hc3":
+        leverages = fit.inference.leverages
+        moves = moves / np.where(leverages < 1, 1 - leverages, np.nan)
+    variances = np.vecdot(moves, moves)
     if errors.kind == "hac":
-        # Newey and West's rule for the number of lags.
+        # Newey and West's rule for the number of lags, and Bartlett's weights.
         lags = int(4 * (n / 100) ** (2 / 9)) if errors.lags is None else errors.lags
         if lags > MAX_LAGS:
             raise LsqError(NUM, f"Newey–West errors take at most {MAX_LAGS:,} lags.")
         for lag in range(1, min(lags + 1, n)):
-            variances += (
-                2 * (1 - lag / (lags + 1)) * np.vecdot(influence[:, lag:], influence[:, :-lag])
-            )
-    ratios: Floats = np.sqrt(np.abs(variances) * (n / regression.df if errors.kind == "hc1" else 1))
+            variances += 2 * (1 - lag / (lags + 1)) * np.vecdot(moves[:, lag:], moves[:, :-lag])
+    ratios: Floats = np.sqrt(np.abs(variances) * (n / fit.df if errors.kind == "hc1" else 1))
     return ratios
 
 
-@precise
-def variance_inflation(fit: Fit) -> Floats:
-    """For each coefficient. NaN for the constant, a dropped term, or a curve."""
-    factors = np.full(len(fit.names), np.nan)
-    if fit.is_linear and (regression := fit.regression):
-        slopes = np.flatnonzero(regression.solution.kept[1:]) + fit.has_constant
-        # The inverse of the coefficients' correlation matrix has the factors on its diagonal.
-        inverse = np.linalg.inv(_unit_loadings(regression)[slopes, fit.has_constant :])
-        factors[slopes] = np.vecdot(inverse.T, inverse.T)
-    return factors
-
-
+@np.errstate(all="ignore")
 def intervals(
     fit: Fit, x: Floats, level: float, *, of_mean: bool = False
 ) -> tuple[Floats, Floats, Floats]:
-    """The fit at each x, and its lower and upper bounds. A new point has a weight of one."""
-    fitted = fit.predict(x)
-    if (regression := fit.regression) is None or not regression.df:
-        return fitted, np.full(len(fitted), np.nan), np.full(len(fitted), np.nan)
-    terms = regression.orthonormal(regression.variables(x))
-    with np.errstate(all="ignore"):
-        spread = np.sqrt(np.einsum("ij,ij->j", terms, terms) + (not of_mean))
-        margins = t_multiplier(level, regression.df) * float(regression.sigma) * spread
-        if fit.logs_y:
-            return fitted, fitted * np.exp(-margins), fitted * np.exp(margins)
-        return fitted, fitted - margins, fitted + margins
+    """The fit at each x, then the prediction interval, or the confidence interval of the mean.
+
+    A new point has a weight of one.
+    """
+    fitted, inference = fit.predict(x), fit.inference
+    spreads = np.sqrt(inference.variance_at(x) + (not of_mean))
+    margins = t_multiplier(level, inference.df) * float(inference.sigma) * spreads
+    return fitted, fit.scale.shifted(fitted, -margins), fit.scale.shifted(fitted, margins)
 
 
 @precise
@@ -135,12 +106,11 @@ def calibration(line: Fit, y: Floats, level: float) -> tuple[Floats, Floats, Flo
 
     The bounds are NaN where the slope is too uncertain for there to be any.
     """
-    assert line.regression
     slope, m = line.slopes[0], line.moments
     if not slope:
         raise LsqError(DIV0, "The slope is zero, so no x can be found from y.")
     mean_y = float(m.mean_y)
-    margin = abs(float(line.regression.sigma / slope)) * t_multiplier(level, line.df)
+    margin = abs(float(line.inference.sigma / slope)) * t_multiplier(level, line.df)
     spread = float(m.ssxx.sqrt())
     with np.errstate(all="ignore"):
         offsets = (y - mean_y - float(m.mean_y - Decimal(mean_y))) / np.float64(slope)

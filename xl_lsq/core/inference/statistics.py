@@ -6,12 +6,10 @@ from decimal import Decimal
 
 import numpy as np
 
-from ..arithmetic.decimals import UNDEFINED, ZERO, precise
+from ..arithmetic.decimals import UNDEFINED, precise
 from ..errors import DIV0, NA, LsqError, quoted
 from ..models.fit import Fit
 from ..solver.moments import Moments, sum_of_squares
-from ..solver.normal_equations import Solution
-from ..solver.sample import Sample
 from ..solver.scaling import scale_to_one
 from .intervals import f_tail
 
@@ -66,56 +64,46 @@ def _r2(fit: Fit) -> Decimal:
 
 
 def _r(fit: Fit) -> Decimal:
+    """Signed where one x has one coefficient, and otherwise the multiple R."""
     if (r2 := _r2(fit)) < 0:
         raise LsqError(NA, "The curve fits worse than the mean of y, so r is undefined.")
-    return (
-        -r2.sqrt() if fit.has_slopes and len(fit.slopes) == 1 and fit.slopes[0] < 0 else r2.sqrt()
-    )
+    is_simple = len(fit.sample.x) == 1 and len(fit.names) <= 2
+    return -r2.sqrt() if is_simple and fit.curve.falls else r2.sqrt()
 
 
 def _adjusted_r2(fit: Fit) -> Decimal:
-    return 1 - (1 - _r2(fit)) * (fit.sample.n - fit.has_constant) / _spare_rows(fit)
+    return 1 - (1 - _r2(fit)) * fit.curve.total.df / _spare_rows(fit)
 
 
-def _linear(fit: Fit, figures: str) -> Solution:
-    if not (fit.is_linear and fit.regression):
-        raise LsqError(NA, f"The {fit.model_name} model does not define {figures}.")
-    return fit.regression.solution
+def _undefined(fit: Fit, figures: str) -> LsqError:
+    return LsqError(NA, f"The {fit.model_name} model does not define {figures}.")
 
 
 def _log_r2(fit: Fit) -> Decimal:
-    if not fit.logs_y:
-        raise LsqError(NA, 'log_r2 is defined for the "exp" and "power" models.')
     _variation(fit)
-    solution = _linear(fit, "log_r2")
-    return 1 - solution.sse / solution.sst
-
-
-def _model_df(fit: Fit) -> int:
-    if fit.rank == fit.has_constant:
-        raise LsqError(DIV0, "No x varies, so F is undefined.")
-    return fit.rank - fit.has_constant
+    if (r2 := fit.scale.log_r2(fit.curve.anova)).is_nan():
+        raise LsqError(NA, 'log_r2 is defined for the "exp" and "power" models.')
+    return r2
 
 
 def _f(fit: Fit) -> Decimal:
-    """On the scale that was fitted, where the test holds."""
-    solution = _linear(fit, "F and its p")
+    """On the fit's scale, where the test holds."""
+    anova = fit.curve.anova
+    if anova.regression_df and anova.regression_mean_square.is_nan():
+        raise _undefined(fit, "F and its p")
     _variation(fit)
     _scatter(fit)
-    return max(solution.sst - solution.sse, ZERO) / _model_df(fit) / (solution.sse / fit.df)
-
-
-def deviance(sse: Decimal, sample: Sample) -> float:
-    """−2 times the greatest log-likelihood."""
-    log_weights = 0.0 if sample.weights is None else float(np.log(sample.weights).sum())
-    return sample.n * (float((sse / sample.n).ln()) + math.log(math.tau) + 1) - log_weights
+    if not anova.regression_df:
+        raise LsqError(DIV0, "No x varies, so F is undefined.")
+    return anova.regression_mean_square / (anova.sse / fit.df)
 
 
 def _information(fit: Fit, cost_per_parameter: float) -> float:
     """As R's AIC and BIC, which count the error variance as a parameter."""
-    if fit.regression is None:
-        raise LsqError(NA, f"The {fit.model_name} model does not define AIC and BIC.")
-    return deviance(_scatter(fit), fit.sample) + cost_per_parameter * (fit.rank + 1)
+    if math.isnan(deviance := fit.curve.deviance):
+        raise _undefined(fit, "AIC and BIC")
+    _scatter(fit)
+    return deviance + cost_per_parameter * (fit.rank + 1)
 
 
 def _durbin_watson(fit: Fit) -> Decimal:
@@ -145,7 +133,7 @@ STATISTICS: dict[str, Callable[[Fit], Decimal | float]] = {
     "mean_x": lambda fit: _one_x(fit).mean_x,
     "mean_y": lambda fit: fit.moments.mean_y,
     "f": _f,
-    "p": lambda fit: f_tail(float(_f(fit)), _model_df(fit), fit.df),
+    "p": lambda fit: f_tail(float(_f(fit)), fit.curve.anova.regression_df, fit.df),
     "aic": lambda fit: _information(fit, 2),
     "bic": lambda fit: _information(fit, math.log(fit.sample.n)),
     "dw": _durbin_watson,

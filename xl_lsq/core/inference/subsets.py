@@ -10,8 +10,8 @@ import numpy as np
 from ..arithmetic.decimals import UNDEFINED, ZERO, Decimals, precise
 from ..models.fit import require_rows
 from ..models.linear import LINEAR
+from ..solver.moments import deviance
 from ..solver.sample import Sample
-from .statistics import deviance
 
 MOST_FOR_EVERY_SUBSET = 15
 _EXPLAINED = Decimal("1e-28")  # of a column's sum of squares: what 15 digits leave in doubt

@@ -1,6 +1,5 @@
-"""A fitted model. Every output of the product is a small function of one."""
+"""A fitted model, which is all that an output needs, and what a model must do to make one."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -8,34 +7,63 @@ from typing import Protocol
 
 import numpy as np
 
-from ..arithmetic.decimals import UNDEFINED, ZERO, Decimals, Floats, precise
+from ..arithmetic.decimals import ZERO, Decimals, Floats
 from ..errors import DIV0, NA, VALUE, LsqError, counted, quoted
-from ..solver.moments import Moments, moments, sum_of_squares
-from ..solver.regression import Regression
+from ..solver.moments import Moments
+from ..solver.regression import Regression, in_sigmas
 from ..solver.sample import Sample
+from .curve import Curve, Role
+from .scales import Y_SCALE, Scale
+from .uncertainty import Inference
 
 
 @dataclass(frozen=True)
 class Fit:
-    """A figure that the data or the model does not define is NaN."""
+    """A figure that the data or the model does not define is NaN.
+
+    Residuals and sums of squares are in y's own units whatever the scale, so that models compare.
+    """
 
     model_name: str
-    sample: Sample
-    names: tuple[str, ...]
-    coefficients: Decimals
-    curve: Callable[[Floats], Floats]
-    find_residuals: Callable[[], Floats]
-    write_equation: Callable[[int], str]  # y's right-hand side, to so many digits
-    regression: Regression | None  # None for a line that is not fitted by least squares
-    is_linear: bool = False  # whether `regression` is the fit itself, and not its tangent
-    has_constant: bool = True
-    has_slopes: bool = True  # false for a typed curve, whose parameters are its author's own
-    logs_x: bool = False
-    logs_y: bool = False
+    curve: Curve
+    inference: Inference
+    scale: Scale = Y_SCALE
+
+    @classmethod
+    def without_inference(cls, model_name: str, curve: Curve) -> "Fit":
+        return cls(model_name, curve, Inference(curve))
+
+    @property
+    def sample(self) -> Sample:
+        return self.curve.sample
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.curve.names
+
+    @property
+    def coefficients(self) -> Decimals:
+        return self.curve.coefficients
+
+    @property
+    def residuals(self) -> Floats:
+        return self.curve.residuals
+
+    @property
+    def sse(self) -> Decimal:
+        return self.curve.sse
+
+    @property
+    def sst(self) -> Decimal:
+        return self.curve.total.sum_of_squares
+
+    @property
+    def moments(self) -> Moments:
+        return self.curve.moments
 
     @property
     def rank(self) -> int:
-        return self.regression.rank if self.regression else len(self.names)
+        return self.curve.regression.rank
 
     @property
     def df(self) -> int:
@@ -43,65 +71,42 @@ class Fit:
 
     @property
     def slopes(self) -> Decimals:
-        self._require_slopes()
-        return self.coefficients[self.has_constant :]
+        return np.array(self._having(Role.SLOPE))
 
     @property
     def intercept(self) -> Decimal:
-        self._require_slopes()
-        intercept: Decimal = self.coefficients[0] if self.has_constant else ZERO
-        return intercept
+        """Zero for a line through the origin."""
+        return next(iter(self._having(Role.INTERCEPT)), ZERO)
 
-    def _require_slopes(self) -> None:
-        if not self.has_slopes:
-            raise LsqError(NA, "A typed curve has no slope or intercept: use LSQ_FIT.")
+    def _having(self, role: Role) -> list[Decimal]:
+        if Role.SLOPE not in (roles := self.curve.roles):
+            raise LsqError(NA, "This curve has no slope or intercept: use LSQ_FIT.")
+        return [c for c, own in zip(self.coefficients, roles, strict=True) if own is role]
 
     @cached_property
-    @precise
     def standard_errors(self) -> Decimals:
-        if self.regression is None:
-            return np.full(len(self.names), UNDEFINED)
-        return self.in_own_units(self.regression.unit_errors * self.regression.sigma)
-
-    @precise
-    def in_own_units(self, errors: Decimals) -> Decimals:
-        """The regression has ln a where the model has a, whose error is a times as large."""
-        return np.array([errors[0] * self.coefficients[0], *errors[1:]]) if self.logs_y else errors
-
-    @cached_property
-    def moments(self) -> Moments:
-        return moments(self.sample)
-
-    @cached_property
-    def residuals(self) -> Floats:
-        if self.is_linear and self.regression and not self.regression.solution.sse:
-            return np.zeros(self.sample.n)
-        with np.errstate(all="ignore"):
-            return self.find_residuals()
-
-    @cached_property
-    def sse(self) -> Decimal:
-        """In y's own units, whatever the model, so that models compare."""
-        if self.is_linear and self.regression and not self.logs_y:
-            return self.regression.solution.sse
-        return sum_of_squares(self.residuals, self.sample.weights)
+        return self.scale.errors_in_y(self.inference.standard_errors, self.coefficients)
 
     @property
-    def sst(self) -> Decimal:
-        if self.is_linear and self.regression and not self.logs_y:
-            return self.regression.solution.sst
-        return self.moments.ssyy
+    def scaled_residuals(self) -> Floats:
+        """The weighted residuals on the fit's scale, over their standard deviation."""
+        with np.errstate(all="ignore"):
+            on_scale = self.scale.residuals_on_scale(self.residuals, self.sample.y)
+            return in_sigmas(on_scale * self.sample.root_weights, self.df)
 
     def predict(self, x: Floats) -> Floats:
         """y at each new x, where `x[j]` is variable j. NaN where no double is the answer."""
         with np.errstate(all="ignore"):
-            predictions = self.curve(x)
-        is_beyond = np.isinf(predictions)
-        if self.logs_y:
-            is_beyond |= predictions == 0
-        if self.logs_x:
-            is_beyond |= (x <= 0).any(axis=0)
-        return np.where(is_beyond, np.nan, predictions)
+            y = self.curve.predict(x)
+        is_outside = (x <= self.curve.x_floor).any(axis=0)
+        return np.where(self.scale.is_out_of_range(y) | is_outside, np.nan, y)
+
+    @property
+    def regression(self) -> Regression:
+        return self.curve.regression
+
+    def write_equation(self, digits: int) -> str:
+        return self.curve.equation(digits)
 
 
 class Model(Protocol):

@@ -1,4 +1,4 @@
-"""The models that are linear in their coefficients."""
+"""Least-squares models that are linear in their coefficients."""
 
 import itertools
 import math
@@ -12,14 +12,17 @@ from ..arithmetic.decimals import Decimals, Floats, precise
 from ..errors import NUM, LsqError, quoted
 from ..solver.design import Design
 from ..solver.moments import means
-from ..solver.normal_equations import Solution, solve
+from ..solver.normal_equations import solve
 from ..solver.regression import Regression
 from ..solver.sample import Sample, refuse_too_many
 from ..solver.scaling import Axis, log_axis, median_axis, plain_axis
 from ..solver.spans import Span, tight_spans
 from ..solver.terms import Columns, Powers, Products, Terms
 from .equations import ALL_DIGITS, Monomial, monomial_text, number_text, sum_text
-from .fit import Fit, never_varies, require_numbers, require_one_x, require_rows
+from .fit import Fit, Model, never_varies, require_numbers, require_one_x, require_rows
+from .linear_curves import LeastSquaresCurve, LogLinearCurve
+from .scales import LOG_SCALE, Y_SCALE, Scale
+from .uncertainty import LeastSquaresInference
 
 MAX_DEGREE = 20
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -35,8 +38,15 @@ class LinearModel:
     is_centred: bool = False
     has_products: bool = False
 
-    @precise
+    @property
+    def scale(self) -> Scale:
+        return LOG_SCALE if self.logs_y else Y_SCALE
+
     def fit(self, sample: Sample) -> Fit:
+        curve = self.curve(sample)
+        return Fit(self.name, curve, LeastSquaresInference(curve), self.scale)
+
+    def curve(self, sample: Sample) -> LeastSquaresCurve:
         if self.degree > 1 or self.logs_x:
             require_numbers(sample, self)
         if self.degree > 1:
@@ -47,22 +57,17 @@ class LinearModel:
         solution = solve(self.design(sample))
         if len(sample.x) == 1 and not solution.kept[1]:
             raise never_varies(sample)
-        design, coefficients = solution.design, solution.coefficients[1 - self.has_constant :]
         names = [self._term_name(monomial, sample.names) for monomial in monomials]
         constant = ["Factor" if self.logs_y else "Mean" if self.is_centred else "Intercept"]
-        return Fit(
-            model_name=self.name,
-            sample=sample,
-            names=(*constant * self.has_constant, *names),
-            coefficients=with_factor(coefficients) if self.logs_y else coefficients,
-            curve=partial(design.predict, solution.working),
-            find_residuals=partial(design.residuals, solution.working),
-            write_equation=partial(self._equation, sample, solution, monomials),
-            regression=Regression(solution),
-            is_linear=True,
-            has_constant=self.has_constant,
-            logs_x=self.logs_x,
-            logs_y=self.logs_y,
+        terms = solution.design.terms
+        centres = terms.about if isinstance(terms, Columns) else ()
+        return (LogLinearCurve if self.logs_y else LeastSquaresCurve)(
+            sample,
+            (*constant * self.has_constant, *names),
+            self.scale.coefficients_in_y(solution.coefficients[1 - self.has_constant :]),
+            Regression(solution),
+            solution.working,
+            partial(self._equation, sample, centres),
         )
 
     def design(self, sample: Sample) -> Design:
@@ -110,21 +115,19 @@ class LinearModel:
 
     @precise
     def _equation(
-        self, sample: Sample, solution: Solution, monomials: list[Monomial], digits: int
+        self, sample: Sample, centres: tuple[Decimal, ...], coefficients: Decimals, digits: int
     ) -> str:
-        coefficients, terms = solution.coefficients.copy(), solution.design.terms
-        if isinstance(terms, Columns) and terms.about:
-            kept = solution.kept[1:]
-            coefficients[0] -= coefficients[1:][kept] @ np.array(terms.about)[kept]
-        pairs = zip([(), *monomials], coefficients, strict=True)
+        constant, *slopes = coefficients
+        constant -= sum(b * at for b, at in zip(slopes, centres, strict=False) if not b.is_nan())
+        pairs = zip([(), *self._monomials(sample)], [constant, *slopes], strict=True)
         return monomial_text(pairs, sample.x, digits, logs_x=self.logs_x, logs_y=self.logs_y)
 
 
-@precise
-def with_factor(coefficients: Decimals) -> Decimals:
-    """a in the place of ln a."""
-    # Far below any double, yet short of where a decimal would underflow to a false zero.
-    return np.array([max(coefficients[0], Decimal(-(10**6))).exp(), *coefficients[1:]])
+def least_squares_line(sample: Sample, model: Model) -> LeastSquaresCurve:
+    """Where a line that is fitted in some other way starts from."""
+    require_one_x(sample, model)
+    require_rows(sample, model, 2)
+    return LINEAR.curve(sample)
 
 
 def polynomial(degree: int) -> LinearModel:
@@ -160,30 +163,25 @@ class Fourier:
         require_one_x(sample, self)
         refuse_too_many(2 * self.harmonics)
         require_rows(sample, self, 2 * self.harmonics + 1)
-        waves = list(itertools.product(range(1, self.harmonics + 1), ("cos", "sin")))
-        linear = LINEAR.fit(sample.with_x(self.waves(sample.x)))
+        of_waves = LINEAR.curve(sample.with_x(self.waves(sample.x)))
         if np.ptp(sample.x) == 0:
             raise never_varies(sample)
-        assert linear.regression
-
-        def equation(digits: int) -> str:
-            period = number_text(self.period or 0, ALL_DIGITS)
-            angle = f"2*PI()*x/{period}" if self.period else "x"
-            factors = [
-                "",
-                *(f"{wave.upper()}({k}*{angle})".replace("(1*", "(") for k, wave in waves),
-            ]
-            return sum_text(zip(linear.coefficients, factors, strict=True), digits)
-
-        return replace(
-            linear,
-            model_name=self.name,
+        curve = replace(
+            of_waves,
             sample=sample,
-            names=("Intercept", *(f"{wave} {k}" for k, wave in waves)),
-            curve=lambda x: linear.curve(self.waves(x)),
-            write_equation=equation,
-            regression=replace(linear.regression, variables=self.waves),
+            names=("Intercept", *(f"{wave} {k}" for k, wave in self._terms())),
+            least_squares=replace(of_waves.regression, variables=self.waves),
+            write=self._equation,
         )
+        return Fit(self.name, curve, LeastSquaresInference(curve))
+
+    def _terms(self) -> list[tuple[int, str]]:
+        return list(itertools.product(range(1, self.harmonics + 1), ("cos", "sin")))
+
+    def _equation(self, coefficients: Decimals, digits: int) -> str:
+        angle = f"2*PI()*x/{number_text(self.period, ALL_DIGITS)}" if self.period else "x"
+        waves = (f"{wave.upper()}({k}*{angle})".replace("(1*", "(") for k, wave in self._terms())
+        return sum_text(zip(coefficients, ["", *waves], strict=True), digits)
 
 
 LINEAR = LinearModel("linear")

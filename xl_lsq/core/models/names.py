@@ -5,11 +5,13 @@ import re
 from collections.abc import Callable
 
 from ..errors import NUM, VALUE, LsqError, quoted
-from .curves import Curve, DirectCurve
+from .absolute_and_minimax import ABSOLUTE, MINIMAX
+from .deming import Deming
+from .direct_exponentials import DirectExponential
 from .expressions import NAME, NUMBER
 from .fit import Model
 from .linear import EXP, LINEAR, LOG, ORIGIN, POWER, Fourier, LinearModel, polynomial
-from .robust_lines import ABSOLUTE, MINIMAX, Deming
+from .nonlinear import NonlinearModel
 
 _MODELS: tuple[Model, ...] = (
     LINEAR,
@@ -19,8 +21,8 @@ _MODELS: tuple[Model, ...] = (
     EXP,
     POWER,
     LOG,
-    DirectCurve("exp direct"),
-    DirectCurve("power direct", logs_x=True),
+    DirectExponential("exp direct"),
+    DirectExponential("power direct", logs_x=True),
     LinearModel("centred", is_centred=True),
     LinearModel("interactions", has_products=True),
     Deming("orthogonal"),
@@ -65,7 +67,7 @@ def parse_model(text: str) -> Model:
             return make(*match.groups())
     if re.search(r"[;*/^(+=]", word):
         formula, *starts = text.strip().rstrip(";").split(";")
-        return Curve.typed(formula, [_start(part) for part in starts])
+        return NonlinearModel.typed(formula, [_start(part) for part in starts])
     legal = ", ".join(MODEL_WORDS)
     raise LsqError(VALUE, f"{quoted(word[:20])} is not a model. Use one of: {legal}, or a curve.")
 

@@ -72,3 +72,10 @@ def sum_of_squares(values: Floats, weights: Floats | None = None) -> Decimal:
         for rows in row_blocks(len(values), 1)
     )
     return Decimal(total) / Decimal(scale) ** 2 / Decimal(weight_scale)
+
+
+@precise
+def deviance(sse: Decimal, sample: Sample) -> float:
+    """−2 times the log-likelihood of a least-squares fit, under normal errors."""
+    log_weights = 0.0 if sample.weights is None else float(np.log(sample.weights).sum())
+    return sample.n * (float((sse / sample.n).ln()) + math.log(math.tau) + 1) - log_weights

@@ -1,6 +1,7 @@
-"""The linear problem behind a fit, from which its standard errors and leverages come.
+"""A solved least-squares problem, with its covariance factors, leverages and residuals.
 
-For a curve, that is its tangent problem at the solution.
+They come from a thin QR factorisation of the weighted design matrix, X = QR. The columns of Q
+are called the orthonormal terms, and the rows of R⁻¹ the loadings.
 """
 
 from collections.abc import Callable
@@ -28,8 +29,8 @@ def _unchanged(x: Floats) -> Floats:
 class Regression:
     solution: Solution
     variables: Callable[[Floats], Floats] = _unchanged  # this problem's x, from the user's
-    # How the fit's coefficients move with this problem's, where they are not the same ones.
-    sensitivity: Decimals | None = None
+    # Of the curve's coefficients by this problem's, where they differ: for the delta method.
+    derivatives: Decimals | None = None
 
     @property
     def rank(self) -> int:
@@ -47,20 +48,24 @@ class Regression:
         return sigma
 
     def _for_coefficients(self, rows: Decimals) -> Decimals:
-        if self.sensitivity is not None:
-            moved: Decimals = self.sensitivity @ rows
+        if self.derivatives is not None:
+            moved: Decimals = self.derivatives @ rows
             return moved
         return rows[0 if self.solution.design.has_constant else 1 :]
 
-    @cached_property
     @precise
-    def unit_errors(self) -> Decimals:
-        """Each coefficient's standard error, were σ one."""
-        if self.sensitivity is not None:
-            return rough_roots((self.loadings * self.loadings).sum(axis=1))
-        errors = rough_roots(self.solution.variance_factors)
-        errors[~self.solution.kept] = UNDEFINED
-        return self._for_coefficients(errors)
+    def standard_errors(self, sigma: Decimal) -> Decimals:
+        if self.derivatives is None:
+            roots = rough_roots(self.solution.variance_factors)
+            roots[~self.solution.kept] = UNDEFINED
+            roots = self._for_coefficients(roots)
+        else:
+            roots = self._loading_lengths()
+        errors: Decimals = roots * np.array(sigma)
+        return errors
+
+    def _loading_lengths(self) -> Decimals:
+        return rough_roots((self.loadings * self.loadings).sum(axis=1))
 
     @cached_property
     @precise
@@ -80,7 +85,13 @@ class Regression:
         """How each coefficient moves with each orthonormal term."""
         return self._for_coefficients(self.solution.design.terms.to_users_units(self._basis))
 
-    def orthonormal(self, variables: Floats) -> Floats:
+    @cached_property
+    @precise
+    def unit_loadings(self) -> Floats:
+        """Each row over its length, so that their products are the coefficients' correlations."""
+        return np.array(self.loadings / self._loading_lengths()[:, None], float)
+
+    def orthonormal_at(self, variables: Floats) -> Floats:
         """Each orthonormal term (a row) at each point (a column) of this problem's x."""
         design, basis = self.solution.design, self._basis.astype(float)
         sizes = np.abs(basis).T @ self.solution.elimination.lengths.astype(float)
@@ -100,15 +111,14 @@ class Regression:
         return found
 
     @cached_property
-    def scores(self) -> Floats:
-        """The orthonormal terms of the data, each row of which is weighted."""
+    def orthonormal_terms(self) -> Floats:
+        """Qᵀ: a row for each term, and a column for each observation."""
         sample = self.solution.design.sample
-        return self.orthonormal(sample.x) * sample.root_weights
+        return self.orthonormal_at(sample.x) * sample.root_weights
 
     @cached_property
     def leverages(self) -> Floats:
-        leverages: Floats = np.einsum("ij,ij->j", self.scores, self.scores)
-        return np.where(leverages > 1 - 1e-11, 1.0, leverages)
+        return leverages_of(self.orthonormal_terms)
 
     @cached_property
     def scaled_residuals(self) -> Floats:
@@ -117,6 +127,35 @@ class Regression:
         if not (self.df and self.solution.sse):
             return np.full(design.sample.n, np.nan)
         with np.errstate(all="ignore"):
-            weighted: Floats = design.misfits(self.solution.working) * design.sample.root_weights
-            weighted /= np.abs(weighted).max()
-            return weighted * np.sqrt(self.df / (weighted @ weighted))
+            weighted = design.misfits(self.solution.working) * design.sample.root_weights
+        return in_sigmas(weighted, self.df)
+
+
+def leverages_of(orthonormal_terms: Floats) -> Floats:
+    """The diagonal of the hat matrix. Within rounding of one is one."""
+    leverages: Floats = np.einsum("ij,ij->j", orthonormal_terms, orthonormal_terms)
+    return np.where(leverages > 1 - 1e-11, 1.0, leverages)
+
+
+@np.errstate(all="ignore")
+def in_sigmas(residuals: Floats, df: int) -> Floats:
+    """Residuals over √(SSE/df), safe from overflow."""
+    residuals = residuals / np.abs(residuals).max()
+    scaled: Floats = residuals * np.sqrt(df / (residuals @ residuals))
+    return scaled
+
+
+@np.errstate(all="ignore")
+def internally_studentized(residuals: Floats, leverages: Floats, df: int) -> Floats:
+    """Each residual over its standard error. NaN for a row that the fit must pass through."""
+    errors = np.sqrt((1 - leverages) * (residuals @ residuals) / df)
+    return np.where(leverages < 1, residuals / errors, np.nan)
+
+
+@np.errstate(all="ignore")
+def externally_studentized(internal: Floats, df: int) -> Floats:
+    """The same, with σ from the other rows. Infinite where those fit perfectly."""
+    if df < 2:
+        return np.full(len(internal), np.nan)
+    others = df - internal * internal
+    return internal * np.sqrt((df - 1) / np.where(others < 1e-13 * df, 0, others))

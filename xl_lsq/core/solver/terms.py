@@ -27,6 +27,10 @@ class Columns:
     are_nested: ClassVar[bool] = False
 
     @property
+    def are_logarithms(self) -> bool:
+        return self.axes[0].reference is not None
+
+    @property
     def reaches(self) -> list[float]:
         return [axis.reach for axis in self.axes]
 
@@ -46,9 +50,20 @@ class Columns:
         for index, axis in enumerate(self.axes, start=1):
             if axis.scale != 1:
                 restated[index] /= axis.unit
-            if origin := axis.origin - (self.about[index - 1] if self.about else 0):
+            if origin := self._origin(index):
                 restated[0] -= restated[index] * origin
         return restated
+
+    def to_working_units(self, coefficients: Decimals) -> Decimals:
+        """The reverse, for one set of coefficients."""
+        working = coefficients.copy()
+        for index, axis in enumerate(self.axes, start=1):
+            working[0] += working[index] * self._origin(index)
+            working[index] *= axis.unit
+        return working
+
+    def _origin(self, term: int) -> Decimal:
+        return self.axes[term - 1].origin - (self.about[term - 1] if self.about else 0)
 
 
 @dataclass(frozen=True)
@@ -57,6 +72,7 @@ class Powers:
 
     axis: Axis
     degree: int
+    are_logarithms: ClassVar[bool] = False
     are_rounded: ClassVar[bool] = True
     # A centred power expands into all the lower ones, so it cannot stay once one has gone.
     are_nested: ClassVar[bool] = True
@@ -95,6 +111,7 @@ class Products:
 
     axes: tuple[Axis, ...]  # whose reaches bound every value
     pairs: tuple[tuple[int, int], ...]
+    are_logarithms: ClassVar[bool] = False
     are_rounded: ClassVar[bool] = False
     are_nested: ClassVar[bool] = False
 

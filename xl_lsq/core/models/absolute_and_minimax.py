@@ -1,66 +1,21 @@
-"""Lines that are not fitted by least squares: Deming, least absolute and minimax."""
+"""Lines of least absolute deviations (L1) and of least maximum deviation (minimax, L∞)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arithmetic.decimals import Floats, precise
-from ..errors import DIV0, NUM, LsqError
+from ..arithmetic.decimals import Decimals, Floats, precise
+from ..errors import NUM, LsqError
 from ..solver.sample import Sample
-from ..solver.terms import Columns
-from .equations import monomial_text
-from .fit import Fit, Model, require_one_x, require_rows
-from .linear import LINEAR
+from .curve import Curve
+from .fit import Fit
+from .linear import least_squares_line
 
 _MOST_CUTS = 200
-
-
-def _least_squares(sample: Sample, model: Model) -> Fit:
-    require_one_x(sample, model)
-    require_rows(sample, model, 2)
-    return LINEAR.fit(sample)
-
-
-def _line(start: Fit, name: str, intercept: Decimal, slope: Decimal) -> Fit:
-    """Another line through the data of a least-squares one."""
-    design = LINEAR.design(start.sample)
-    assert isinstance(design.terms, Columns)
-    x_axis, y_axis = design.terms.axes[0], design.response
-    at_centre = intercept + slope * x_axis.origin - y_axis.origin
-    working = np.array([at_centre, slope * x_axis.unit]) / y_axis.unit
-    return replace(
-        start,
-        model_name=name,
-        coefficients=np.array([intercept, slope]),
-        curve=partial(design.predict, working),
-        find_residuals=partial(design.residuals, working),
-        write_equation=partial(monomial_text, [((), intercept), ((0,), slope)], start.sample.x),
-        regression=None,
-        is_linear=False,
-    )
-
-
-@dataclass(frozen=True)
-class Deming:
-    name: str
-    ratio: float = 1.0  # y's error variance over x's
-
-    @precise
-    def fit(self, sample: Sample) -> Fit:
-        start = _least_squares(sample, self)
-        m, ratio = start.moments, Decimal(self.ratio)
-        excess = m.ssyy - ratio * m.ssxx
-        root = (excess * excess + 4 * ratio * m.ssxy * m.ssxy).sqrt()
-        if not m.ssxy and excess >= 0:
-            raise LsqError(DIV0, f"x and y are uncorrelated, so the {self.name} line has no slope.")
-        slope = (
-            (excess + root) / (2 * m.ssxy) if excess > 0 else 2 * ratio * m.ssxy / (root - excess)
-        )
-        return _line(start, self.name, m.mean_y - slope * m.mean_x, slope)
 
 
 class _Probe(NamedTuple):
@@ -80,9 +35,14 @@ def _absolute(x: Floats, y: Floats, weights: Floats | None, slope: float) -> _Pr
         order = np.argsort(offsets)
         totals = np.cumsum(weights[order])
         half = int(np.searchsorted(totals, totals[-1] / 2))
-    pulls, median = weights.copy(), int(order[half])
-    pulls[order[:half]] *= -1
-    return _Probe(slope, pulls @ (offsets - offsets[median]), pulls @ (x[median] - x), (median,))
+    signed_weights, median = weights.copy(), int(order[half])
+    signed_weights[order[:half]] *= -1
+    return _Probe(
+        slope,
+        signed_weights @ (offsets - offsets[median]),
+        signed_weights @ (x[median] - x),
+        (median,),
+    )
 
 
 def _largest(x: Floats, y: Floats, weights: Floats | None, slope: float) -> _Probe:
@@ -117,17 +77,20 @@ def _lowest(probe: Callable[[float], _Probe]) -> _Probe:
 
 
 @dataclass(frozen=True)
-class CornerLine:
-    """A line whose cost has corners, so that the best one is parallel to two of the points."""
+class PiecewiseLinearCost:
+    """The least such cost is at a kink, where the line is parallel to one through two points."""
 
     name: str
     probe: Callable[[Floats, Floats, Floats | None, float], _Probe]
 
-    @precise
     def fit(self, sample: Sample) -> Fit:
-        start = _least_squares(sample, self)
-        if not start.sse:
-            return _line(start, self.name, *start.coefficients)
+        start = least_squares_line(sample, self)
+        coefficients = self._best_line(start) if start.sse else start.coefficients
+        return Fit.without_inference(self.name, start.with_coefficients(coefficients))
+
+    @precise
+    def _best_line(self, start: Curve) -> Decimals:
+        sample = start.sample
         # Search among the least-squares residuals, on a scale of one.
         x, y = sample.x[0], sample.y
         with np.errstate(all="ignore"):
@@ -138,11 +101,11 @@ class CornerLine:
             gaps = [np.abs((up - up[i]) / (across - across[i]) - best.slope) for i in best.anchors]
             which, j = divmod(int(np.nanargmin(np.nan_to_num(gaps, nan=np.inf))), sample.n)
             i = best.anchors[which]
-            corner = self.probe(across, up, weights, (up[j] - up[i]) / (across[j] - across[i]))
+            kink = self.probe(across, up, weights, (up[j] - up[i]) / (across[j] - across[i]))
         slope = (Decimal(y[j]) - Decimal(y[i])) / (Decimal(x[j]) - Decimal(x[i]))
-        offsets = [Decimal(y[k]) - slope * Decimal(x[k]) for k in corner.anchors]
-        return _line(start, self.name, sum(offsets, Decimal()) / len(offsets), slope)
+        offsets = [Decimal(y[k]) - slope * Decimal(x[k]) for k in kink.anchors]
+        return np.array([sum(offsets, Decimal()) / len(offsets), slope])
 
 
-ABSOLUTE = CornerLine("absolute", _absolute)
-MINIMAX = CornerLine("minimax", _largest)
+ABSOLUTE = PiecewiseLinearCost("absolute", _absolute)
+MINIMAX = PiecewiseLinearCost("minimax", _largest)

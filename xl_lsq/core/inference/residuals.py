@@ -1,0 +1,90 @@
+"""Least-squares residuals, which the tests refit with fewer rows or more terms."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arithmetic.decimals import Floats
+from ..models.fit import Fit
+from ..solver.regression import externally_studentized, internally_studentized, leverages_of
+
+_ROUNDING = 1e-16  # a sum of squares this far below what it was taken from is rounding error
+
+
+@dataclass(frozen=True)
+class Residuals:
+    """Weighted, on the fit's scale, and in units of the first fit's σ."""
+
+    terms: Floats  # orthonormal, a row for each
+    values: Floats
+
+    @classmethod
+    def of(cls, fit: Fit) -> "Residuals":
+        regression = fit.curve.regression
+        return cls(regression.orthonormal_terms, regression.scaled_residuals)
+
+    @property
+    def df(self) -> int:
+        return len(self.values) - len(self.terms)
+
+    @property
+    def sse(self) -> float:
+        return float(self.values @ self.values)
+
+    @property
+    def are_zero(self) -> bool:
+        """Or undefined: either way, there is nothing to test."""
+        return not self.sse > _ROUNDING
+
+    def studentized(self) -> Floats:
+        internal = internally_studentized(self.values, leverages_of(self.terms), self.df)
+        return externally_studentized(internal, self.df)
+
+    def of_rows(self, rows: NDArray[np.intp]) -> "Residuals":
+        """Had only these rows been fitted."""
+        if len(rows) == len(self.values):
+            return self
+        terms, values = self.terms[:, rows], self.values[rows]
+        terms = _whitener(terms) @ terms
+        return Residuals(terms, values - (terms @ values) @ terms)
+
+    def with_terms(self, columns: Floats) -> "Residuals":
+        """Had these been terms too. One that the others explain adds nothing."""
+        lengths = np.sqrt(np.vecdot(columns, columns))
+        columns = columns / np.where(lengths > 0, lengths, 1)[:, None]
+        for _ in range(2):  # Gram–Schmidt needs a second pass where the first cancels
+            columns = columns - (columns @ self.terms.T) @ self.terms
+        added = _whitener(columns) @ columns
+        values = self.values - (added @ self.values) @ added
+        return Residuals(np.vstack([self.terms, added]), values)
+
+    def prediction_t(self, is_left_out: NDArray[np.bool_]) -> Floats:
+        """Each such row's error under a fit of the rest, over that error's standard error."""
+        rest, values = self.terms[:, ~is_left_out], self.values[~is_left_out]
+        whitener = _whitener(rest)
+        if len(whitener) < len(rest):  # the rest do not determine the fit
+            return np.zeros(np.count_nonzero(is_left_out))
+        rest, left_out = whitener @ rest, whitener @ self.terms[:, is_left_out]
+        step = rest @ values
+        values = values - step @ rest
+        variance = max(float(values @ values), _ROUNDING) / (len(values) - len(rest))
+        errors = self.values[is_left_out] - step @ left_out
+        t: Floats = errors / np.sqrt(variance * (1 + np.vecdot(left_out.T, left_out.T)))
+        return t
+
+
+def _whitener(rows: Floats) -> Floats:
+    """A matrix that makes these rows orthonormal, less any direction in which they vanish.
+
+    No row may be longer than one.
+    """
+    variances, directions = np.linalg.eigh(rows @ rows.T)
+    kept = variances > 1e-13 * variances[-1] + _ROUNDING
+    whitener: Floats = (directions[:, kept] / np.sqrt(variances[kept])).T
+    return whitener
+
+
+def is_perfect(fit: Fit) -> bool:
+    """Whether the residuals are only the rounding of y, and so say nothing."""
+    return bool(np.abs(fit.residuals).max() <= 1e-13 * np.abs(fit.sample.y).max())
