@@ -233,7 +233,7 @@ def _worksheet_function(name):
             if not isinstance(value, Reference):
                 return MISSING if isinstance(value, Omitted) else answer(value, whole=True)
             area = value.area
-            sheet = excel.book.sheet_named(area.sheet)
+            sheet = excel.app.workbook.sheet_named(area.sheet)
             corners = ([area.top, area.left], [area.bottom, area.right])
             return sheet.vba_get("Range", [sheet.vba_get("Cells", corner) for corner in corners])
 

@@ -123,5 +123,8 @@ class ChartObjects(Recorder):
         super().__init__("ChartObjects")
         self.sheet, self.charts = sheet, charts
 
+    def Count(self):
+        return sum(frame.sheet.sheet is self.sheet.sheet for frame in self.charts)
+
     def Add(self, *box):
         return ChartObject(self.sheet, self.charts, [float(edge) for edge in box])

@@ -54,6 +54,8 @@ def test_the_buttons(excel):
     assert_matches(excel.values("D8:H8"), [[28, 9, 68, 208, 0.75]])
     excel.enter("A50", "=LSQ_SLOPE(A1:B7)")
     assert "row 5 of the data" in excel.press("Explain", "A50")[0]
+    assert (excel.press("Report", "A1"), len(excel.charts)) == ([], 4)
+    excel.sheet.sheet.vba_get("Activate")
     assert excel.press("WorkedTable", "A60") == ["There are no numbers in the data."]
 
 

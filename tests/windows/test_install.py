@@ -42,6 +42,11 @@ def test_doctor_names_why_the_server_cannot_start(wine, without):
     assert "No module named 'xlwings'" in links(wine)[0]["Server"]
 
 
+def test_the_self_test_says_when_excel_does_not_start(wine):
+    program = "from xl_lsq.excel.self_test import *; run_self_test(Path('xl_lsq.xlam'))"
+    assert "Refusal: Excel failed while starting: (-" in wine.run(wine.python, "-c", program).stderr
+
+
 def test_the_main_job(wine):
     result = wine.xl_lsq("table", windows_path(SAMPLE))
     assert "Σ  40.7  249.5  1148.57  200.45" in result.stdout

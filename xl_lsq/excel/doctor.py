@@ -17,7 +17,7 @@ from ..core.errors import Refusal
 from ..doctor_checks import Check, Link, links
 from . import launch
 from .environment import Environment
-from .installer import installed_path
+from .installer import installed_path, refuse_private_copy
 from .self_test import run_self_test
 from .vba_source import modules
 
@@ -52,6 +52,7 @@ def _excel() -> str:
 def _addin(path: Path) -> str:
     if not path.is_file():
         raise Refusal(f"{path} is missing. {_REINSTALL}")
+    refuse_private_copy(path)
     return str(path)
 
 

@@ -32,7 +32,21 @@ def install() -> Path:
         write_whole(path, content)
     except (OSError, Refusal) as failure:
         raise Refusal(f"{failure} If Excel is open, close it and try again.") from None
+    try:
+        refuse_private_copy(path)
+    except Refusal:
+        path.unlink()
+        raise
     return path
+
+
+def refuse_private_copy(path: Path) -> None:
+    """Windows diverts a Store app's new files in AppData, and only the resolved path shows it."""
+    if {"packages", "localcache"} <= {part.lower() for part in path.resolve().parts}:
+        raise Refusal(
+            "This Python is from the Microsoft Store, and Windows hides its files from Excel. "
+            "Install xl_lsq with uv tool install --managed-python, or into another Python."
+        )
 
 
 def uninstall() -> Path | None:
