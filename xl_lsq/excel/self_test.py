@@ -91,7 +91,7 @@ class _Trial:
                 # An Excel that a program starts does not load its add-ins.
                 self._excel.Workbooks.Open(str(self._addin))
                 self._macro("LsqTakeMessages")
-                for self.doing, step in steps.items():  # noqa: B020
+                for self.doing, step in steps.items():
                     sheet = self._excel.Workbooks.Add().Worksheets(1)
                     sheet.Range("A1:B6").Value2 = _POINTS
                     step(sheet)
