@@ -155,6 +155,8 @@ def test_retyping_the_equation_reproduces_the_prediction(model, start):
 def test_row_order_and_a_weight_of_two(model):
     order, weights = np.random.default_rng(0).permutation(24), [2] + [1] * 23
     repeated = xl_lsq.fit(np.append(X, X[0]), np.append(Y, Y[0]), model).coefficients
+    if model == "huber":  # whose weight is an inverse variance, and not a count of rows
+        repeated = xl_lsq.fit(X, Y, model, weights).coefficients
     shuffled = xl_lsq.fit(X[order], Y[order], model, np.array(weights)[order]).coefficients
     assert shuffled == pytest.approx(repeated, rel=1e-8)
 

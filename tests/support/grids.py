@@ -24,7 +24,7 @@ def assert_corner(result, expected, rel=1e-12):
     for row, expected_row in zip(result, expected, strict=False):
         assert len(row) >= len(expected_row), result
         for cell, wanted in zip(row, expected_row, strict=False):
-            if type(wanted) in (int, float):
+            if isinstance(wanted, float) or type(wanted) is int:
                 assert isinstance(cell, int | float), result
                 assert cell == pytest.approx(wanted, rel=rel, abs=0 if wanted else rel), result
             elif wanted != "*":

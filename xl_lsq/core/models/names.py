@@ -10,6 +10,7 @@ from .deming import Deming
 from .direct_exponentials import DirectExponential
 from .expressions import NAME, NUMBER
 from .fit import Model
+from .huber import Huber
 from .linear import EXP, LINEAR, LOG, ORIGIN, POWER, Fourier, LinearModel, polynomial
 from .nonlinear import NonlinearModel
 
@@ -28,6 +29,7 @@ _MODELS: tuple[Model, ...] = (
     Deming("orthogonal"),
     ABSOLUTE,
     MINIMAX,
+    Huber(),
 )
 NAMED_MODELS = {model.name: model for model in _MODELS}
 MODEL_WORDS = (*NAMED_MODELS, "poly 5", "fourier 3", "deming 2")
