@@ -11,7 +11,8 @@ _DATE, _MONEY, _PRICE, _PERCENT = "yyyy-mm-dd", "#,##0", "#,##0.00", "0.0%"
 _POINTS, _MOST_RETURNS = 250, 8000
 _END = _POINTS + 2
 # The spreadsheet fits a date axis to whatever dates are pasted.
-_DATE_AXIS = Axis("Date", "mmm yyyy", "dates")
+_QUARTERS = Axis("Date", "mmm yyyy", "dates", step=3, step_unit="months")
+_YEARS = _QUARTERS._replace(step=1, step_unit="years")
 
 
 def _page(name: str, instruction: str, left: str = "D", right: str = "I") -> Page:
@@ -88,7 +89,7 @@ def revenue_forecast() -> Page:
         *_band("Prediction interval", dates, f"O3:O{last}", f"P3:P{last}"),
     ]
     title = "Revenue and its forecast"
-    page.charts = [Chart(Area.parse("D13:I28"), title, _DATE_AXIS, Axis("Revenue", _MONEY), series)]
+    page.charts = [Chart(Area.parse("D13:I28"), title, _YEARS, Axis("Revenue", _MONEY), series)]
     return page
 
 
@@ -129,7 +130,7 @@ def stock_beta() -> Page:
     page.fill(f"P3:P{_END}", f"=INDEX({betas},N{{row}})", formatted(styles.ASIDE, "0.000"))
     series = [_line("Rolling beta", f"O3:O{_END}", f"P3:P{_END}", styles.NAVY)]
     page.charts = [
-        Chart(Area.parse("G16:L35"), "Rolling beta", _DATE_AXIS, Axis("Beta", "0.0"), series)
+        Chart(Area.parse("G16:L35"), "Rolling beta", _QUARTERS, Axis("Beta", "0.0"), series)
     ]
     return page
 
@@ -164,7 +165,7 @@ def price_channel() -> Page:
         Chart(
             Area.parse("D15:I36"),
             "The price in its trend channel",
-            _DATE_AXIS,
+            _QUARTERS,
             Axis("Price"),
             series,
         )

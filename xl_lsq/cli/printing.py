@@ -5,7 +5,8 @@ import math
 from ..cells.findings import dropped_rows
 from ..cells.values import Cell
 from ..core.errors import NUM, counted, printable, quoted
-from ..reports.regression_report import RegressionReport, figure_text
+from ..reports.regression_report import RegressionReport
+from ..reports.report_tables import table_text
 from ..reports.worked_table import WorkedTable
 from ..tables.selection import Selection
 
@@ -40,11 +41,10 @@ def source_lines(selection: Selection, sheet_name: str) -> list[str]:
 
 def report_lines(report: RegressionReport) -> list[str]:
     lines = ["", *report.equation, "", *(f"- {finding}" for finding in report.findings)]
-    for header, *rows in report.sections:
-        texts = [[*map(figure_text, header, [*row, *[None] * len(header)])] for row in rows]
-        cells = [[*map(str, header)], *texts]
+    for cells in map(table_text, report.sections):
         width = max(len(row[0]) for row in cells)
         lines += ["", *aligned([[row[0].ljust(width), *row[1:]] for row in cells])]
+    lines += ["", *report.notes] if report.notes else []
     return [printable(line).rstrip() for line in lines]
 
 

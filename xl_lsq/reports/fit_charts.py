@@ -94,12 +94,7 @@ class FitCharts:
         from scipy import special
 
         fit = self._fit
-        scaled = (
-            fit.regression.scaled_residuals
-            if fit.regression
-            else fit.residuals / (fit.residuals.std() or 1)
-        )
-        ordered, n = np.sort(np.nan_to_num(scaled)), fit.sample.n
+        ordered, n = np.sort(np.nan_to_num(fit.scaled_residuals)), fit.sample.n
         # Blom's plotting positions.
         quantiles, shown = special.ndtri((np.arange(n) + 0.625) / (n + 0.25)), _shown_rows(ordered)
         points = (

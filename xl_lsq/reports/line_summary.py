@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from ..cells.values import Cell, CellError, figure_cell
 from ..core.arithmetic.decimals import precise
 from ..core.errors import DIV0
 from ..core.inference.statistics import statistic
+from ..core.models.equations import ALL_DIGITS, anchor
 from ..core.models.fit import Fit
 from ..core.textbook.worked import WorkedColumns
 from . import styles
@@ -131,21 +133,43 @@ class LineSummary:
             figures["centre_y"] = figures["centre_y"]._replace(text=text, is_array=True)
         return figures
 
-    def filled_in(self, template: str, digits: int | None = None) -> Formula:
+    def _rounded(self, key: str, digits: int, scale: tuple[str, float] | None) -> tuple[str, str]:
+        """A formula for a figure, and its text. It also keeps 5 digits of `scale`, if given."""
+        cell, value = self.address(key), self.values[key]
+        assert isinstance(value, float)
+        sizes = [(digits, f"ABS({cell})", value), *([(5, *scale)] if scale else [])]
+        places = ",".join(f"{n - 1}-INT(LOG10({size}+1E-99))" for n, size, _ in sizes)
+        place = max(*(rounding_place(size, n) for n, _, size in sizes), 0)
+        return f"ROUND({cell},MAX({places},0))", f"{round(value, place):.15G}"
+
+    def filled_in(
+        self,
+        template: str,
+        digits: int | None = None,
+        scale: tuple[str, float] | None = None,
+    ) -> Formula:
         """Live text, with the figure that each {key} stands for."""
-        pieces, shown = [], []
+        pieces = []
         for index, part in enumerate(re.split(r"\{(.+?)\}", template)):
             if index % 2 == 0:
-                pieces.append(text_literal(part))
-                shown.append(part)
-                continue
-            if not isinstance(value := self.values[part], float):
+                pieces.append((text_literal(part), part))
+            elif not isinstance(value := self.values[part], float):
                 return Formula("=" + self.address(part), value)
-            wanted, cell = digits or _SHOWN_DIGITS.get(part, 10), self.address(part)
-            place = max(rounding_place(value, wanted), 0)
-            pieces.append(f"ROUND({cell},MAX({wanted - 1}-INT(LOG10(ABS({cell})+1E-99)),0))")
-            shown.append(f"{round(value, place):.15G}")
-        return Formula("=" + "&".join(p for p in pieces if p != '""'), "".join(shown))
+            else:
+                wanted = digits or _SHOWN_DIGITS.get(part, 10) + self._cancelled
+                pieces.append(self._rounded(part, wanted, scale))
+        text = "&".join(formula for formula, shown in pieces if shown)
+        return Formula("=" + text, "".join(shown for _, shown in pieces))
+
+    @cached_property
+    @precise
+    def _cancelled(self) -> int:
+        """How many more digits the working needs, where its differences cancel many."""
+        line, moments = self.line, self.line.moments
+        ratios = [moments.mean_x**2 * line.sample.n / moments.ssxx / 1000 if moments.ssxx else 0]
+        ratios.append(moments.ssyy / line.sse / 100 if line.sse else 0)
+        # Any more would show the spreadsheet's own rounding errors.
+        return sum(max(ratios) >= 10**power for power in range(4))
 
     def widths(self) -> list[float]:
         """The last column stretches, so that the longest working stays inside the panel."""
@@ -153,7 +177,19 @@ class LineSummary:
         return [*WIDTHS[:-1], max(WIDTHS[-1], round(0.9 * longest) - sum(WIDTHS[3:-1]))]
 
     def _equation(self) -> Formula:
-        a, b = self.filled_in("ŷ = {a}", 6), self.filled_in("{b}x", 6)
+        """With the digits that give the fit back. Far from zero, x counts from its least value."""
+        at, x, moments = self.address, self.line.sample.x[0], self.line.moments
+        spread = f"SQRT({at('ssyy')}/{at('n')})", float((moments.ssyy / len(x)).sqrt())
+        if anchor(x):
+            a = self.filled_in("ŷ = {first_y}", 6, spread)
+            b = self.filled_in("{b}", 6)
+            start = self.filled_in("(x − {least_x})", ALL_DIGITS)
+            if isinstance(b.value, str):
+                b = Formula(f"{b.text}&{start.text[1:]}", f"{b.value}{start.value}")
+        else:
+            reach = f"MAX(ABS({at('least_x')}),ABS({at('greatest_x')}))"
+            a = self.filled_in("ŷ = {a}", 6, spread)
+            b = self.filled_in("{b}x", 6, (f"{spread[0]}/{reach}", spread[1] / np.abs(x).max()))
         if not (isinstance(a.value, str) and isinstance(b.value, str)):
             return b if isinstance(a.value, str) else a
         text = f'=SUBSTITUTE({a.text[1:]}&" + "&{b.text[1:]},"+ -","− ")'

@@ -1,15 +1,20 @@
 """The regression report: a sheet of the findings, the summary and three charts, as values."""
 
+import contextlib
 import re
 import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from ..cells.addresses import Area
-from ..cells.values import Cell, CellError, Grid
-from ..core.errors import counted
+from ..cells.observations import Observations
+from ..cells.values import Cell, Grid
+from ..core.errors import LsqError, counted, quoted
 from ..core.inference.intervals import CLASSIC, Errors
-from ..core.models.equations import variable_names
+from ..core.models.equations import ALL_DIGITS, variable_names
+from ..core.models.expressions import parse, value_of
 from ..core.models.fit import Fit, Model
 from ..functions.check import findings
 from ..functions.parameters import Analysis
@@ -18,12 +23,10 @@ from ..tables.selection import Selection
 from . import styles
 from .fit_charts import LEVEL, FitCharts
 from .layout import Entry, Report, Style
-from .styles import Digits, digits_for
+from .report_tables import table_cells, table_text
 
 _COLUMNS, _FIGURE_WIDTH, _LINE_LENGTH, _MOST_EQUATION_LINES = 8, 13.0, 118, 4
-_SMALLEST_P = 0.0001
-_P_FORMAT = f'[<{_SMALLEST_P}]"< {_SMALLEST_P}";0.0000'
-_FIXED_DECIMALS = {"t": 2, "F": 2, "VIF": 2, "df": 0}
+_RETYPED = 1e-5  # how far a retyped equation may miss, as a share of the range of y
 
 
 class RegressionReport(NamedTuple):
@@ -32,6 +35,7 @@ class RegressionReport(NamedTuple):
     source: str
     findings: list[str]
     sections: list[Grid]
+    notes: list[str]  # on how to read the coefficients
     fit: Fit
 
     @classmethod
@@ -47,8 +51,9 @@ class RegressionReport(NamedTuple):
             title=f"Regression of {fit.sample.y_name} on {on}",
             equation=_equation(fit),
             source=f"The {model.name} model, on {used} of {source}. Intervals are {LEVEL:.0%}.",
-            findings=[*selection.notes, *findings(analysis)] or ["No problems found."],
+            findings=[*selection.notes, *findings(analysis)],
             sections=summary_sections(analysis, LEVEL, errors),
+            notes=[*_base_levels(data), *_kind_of_errors(errors)],
             fit=fit,
         )
 
@@ -63,7 +68,8 @@ class RegressionReport(NamedTuple):
         for finding in self.findings:
             lines += [[(line, styles.TEXT)] for line in _wrapped(finding, "•  ")]
         for section in self.sections:
-            lines += [[], *_table(section)]
+            lines += [[], *table_cells(section)]
+        lines += [[(line, styles.NOTE)] for note in self.notes for line in _wrapped(note)]
         entries = [
             Entry(row, column, cell, style)
             for row, line in enumerate(lines, start=1)
@@ -72,6 +78,10 @@ class RegressionReport(NamedTuple):
         longest_name = max(map(len, self.fit.names))
         widths = {1: min(max(longest_name + 2.0, 22.0), 50.0)}
         widths |= dict.fromkeys(range(2, _COLUMNS + 1), _FIGURE_WIDTH + 1)
+        for row in (row for section in self.sections for row in table_text(section)):
+            widths |= {
+                j: max(widths[j], len(text) + 2.0) for j, text in enumerate(row[1:], start=2)
+            }
         charts = FitCharts(self.fit, len(lines) + 2, _COLUMNS, x_format)
         return Report(
             area=Area(
@@ -92,44 +102,42 @@ def _wrapped(text: str, bullet: str = "") -> list[str]:
     return textwrap.wrap(text, _LINE_LENGTH, initial_indent=bullet, subsequent_indent="    ")
 
 
+def _retyped_equation(fit: Fit) -> str:
+    """With the fewest digits from which a reader would get the fit back."""
+    x, y = fit.sample.x[:, :: 1 + fit.sample.n // 1000], fit.sample.y
+    values, fitted = dict(zip(variable_names(len(x)), x, strict=True)), fit.predict(x)
+    with contextlib.suppress(LsqError), np.errstate(all="ignore"):  # from a text past the parser
+        tolerance = _RETYPED * np.minimum(np.ptp(y), np.abs(fitted) + np.abs(y).min())
+        for digits in range(6, ALL_DIGITS):
+            text = fit.write_equation(digits)
+            if (np.abs(value_of(parse(text), values) - fitted) <= tolerance).all():
+                return text
+    return fit.write_equation(ALL_DIGITS)
+
+
 def _equation(fit: Fit) -> list[str]:
     """For reading, with the columns' own names."""
     names = dict(zip(variable_names(len(fit.sample.x)), fit.sample.names, strict=True))
-    text = fit.write_equation(6).replace("*", " × ").replace(" - ", " − ")
+    text = _retyped_equation(fit).replace("*", " × ").replace(" - ", " − ")
+    text = re.sub(r"[\d.]+E\+(?:0\d|1[0-4])\b", lambda match: f"{float(match[0]):.15g}", text)
     text = re.sub(r"\bx\d*\b", lambda match: names.get(match[0], match[0]), text)
     lines = _wrapped(f"{fit.sample.y_name} = {text}")
     return lines if len(lines) <= _MOST_EQUATION_LINES else []
 
 
+def _base_levels(data: Observations) -> Iterator[str]:
+    for predictor in data.predictors:
+        if predictor.levels and len(predictor.levels) > 1:
+            name, base = quoted(predictor.name), quoted(predictor.levels[0])
+            yield f"The base level of {name} is {base}: each other level shows its difference."
+
+
+def _kind_of_errors(errors: Errors) -> Iterator[str]:
+    if errors != CLASSIC:
+        name = "Newey–West (HAC)" if errors.kind == "hac" else errors.kind.upper()
+        lags = "" if errors.lags is None else f", with {counted(errors.lags, 'lag')}"
+        yield f"The coefficients' standard errors, tests and intervals are {name}{lags}."
+
+
 def _band(text: str, style: Style) -> list[tuple[Cell, Style]]:
     return [(text, style), *[(None, style)] * (_COLUMNS - 1)]
-
-
-def _digits(heading: Cell, figure: float) -> Digits:
-    if heading in _FIXED_DECIMALS and abs(figure) < 1e9:
-        return Digits(_FIXED_DECIMALS[str(heading)], grouped=abs(figure) >= 10_000)
-    return digits_for(figure, 5) if abs(figure) < 1e10 else Digits(None)
-
-
-def figure_text(heading: Cell, cell: Cell) -> str:
-    """As the sheet shows it."""
-    if not isinstance(cell, float):
-        return "n/a" if isinstance(cell, CellError) else str(cell or "")
-    if heading == "p":
-        return f"< {_SMALLEST_P}" if cell < _SMALLEST_P else f"{cell:.4f}"
-    return _digits(heading, cell).text(cell)
-
-
-def _table(section: Grid) -> Iterator[list[tuple[Cell, Style]]]:
-    header, *rows = section
-    yield [(header[0], styles.TITLE), *((heading, styles.HEADING) for heading in header[1:])]
-
-    def styled(heading: Cell, cell: Cell) -> tuple[Cell, Style]:
-        if not isinstance(cell, float):
-            return figure_text(heading, cell) or None, styles.ASIDE
-        return cell, Style(_P_FORMAT) if heading == "p" else _digits(heading, cell).applied_to(
-            styles.PLAIN
-        )
-
-    for label, *figures in rows:
-        yield [(label, styles.TEXT), *map(styled, header[1:], figures)]

@@ -31,12 +31,13 @@ class Digits(NamedTuple):
 
     decimals: int | None  # None for scientific notation
     grouped: bool = False
+    rounds: bool = False  # whether some figure has more decimals than are shown
 
     @property
     def number_format(self) -> str:
         if self.decimals is None:
             return "0.00000E+00"
-        if not self.decimals and not self.grouped:
+        if not (self.decimals or self.grouped or self.rounds):
             return "General"  # so that a fraction typed in later is not hidden
         return ("#,##0" if self.grouped else "0") + ("." + "0" * self.decimals).rstrip(".")
 
@@ -62,8 +63,10 @@ def digits_for(values: ArrayLike, significant: int = 6) -> Digits:
         return Digits(None)
     spread = min(float(np.ptp(finite)), largest) if largest else 0
     most = min(rounding_place(spread or largest, significant), rounding_place(largest, 13))
-    shown_whole = (d for d in range(most) if np.allclose(finite.round(d), finite, 1e-14, 0))
-    return Digits(next(shown_whole, max(most, 0)), grouped=largest >= 10_000)
+    most = max(most, 0)
+    shown_whole = (d for d in range(most + 1) if np.allclose(finite.round(d), finite, 1e-14, 0))
+    decimals = next(shown_whole, None)
+    return Digits(most if decimals is None else decimals, largest >= 10_000, decimals is None)
 
 
 def rounding_place(value: float, significant: int) -> int:

@@ -117,6 +117,8 @@ class Painter:
         drawn.HasLegend, drawn.HasMainTitle = chart["has_legend"], True
         if chart["has_legend"]:
             drawn.Legend.Alignment = _enum("chart.ChartLegendPosition", "BOTTOM")
+            drawn.Legend.FillStyle = _enum("drawing.FillStyle", "NONE")
+            drawn.Legend.LineStyle = _enum("drawing.LineStyle", "NONE")
         drawn.Title.String, drawn.Title.CharHeight = chart["title"], 12.0
         for dimension, letter in enumerate("XY"):
             part = chart[letter.lower()]
