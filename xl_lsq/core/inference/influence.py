@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 
 from ..arithmetic.decimals import Floats
 from ..models.fit import Fit
+from ..solver.moments import MAD_OF_NORMAL
 from .intervals import t_multiplier
 from .residuals import Residuals, is_perfect
 
 FEWEST_DF = 3  # with fewer, no row is flagged
 _FALSE_ALARMS = 0.01  # the chance that clean data, of any length, has a row called an outlier
 _MOST_ROUNDS = 3
-_MAD_OF_NORMAL = 0.6745
 # Rows that were set aside for being far would too often pass the usual critical value.
 _SELECTION_MARGIN = 2
 
@@ -78,8 +78,9 @@ def _masked_outliers(residuals: Residuals, own_residuals: Floats) -> Floats:
     n, sides = len(own_residuals), np.zeros(len(own_residuals))
     # Each order statistic costs a partial sort, and a few thousand rows give these well enough.
     some = own_residuals[:: 1 + n // 5000]
-    centre = np.median(some)
-    spread = np.median(np.abs(some - centre)) / _MAD_OF_NORMAL
+    half = len(some) // 2
+    centre = np.partition(some, half)[half]
+    spread = np.partition(np.abs(some - centre), half)[half] / MAD_OF_NORMAL
     is_suspect = np.abs(own_residuals - centre) > _critical_t(n, residuals.df) * spread
     count = int(np.count_nonzero(is_suspect))
     if 1 < count <= n / 4 and (df := residuals.df - count) >= FEWEST_DF:

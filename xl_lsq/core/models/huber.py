@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ..arithmetic.decimals import ZERO, Floats, decimals, precise
 from ..errors import NUM, LsqError
+from ..solver.moments import MAD_OF_NORMAL
 from ..solver.regression import in_sigmas
 from ..solver.sample import Sample
 from .fit import Fit
@@ -21,7 +22,6 @@ from .linear_curves import LinearCurve
 from .uncertainty import LeastSquaresInference
 
 _TUNING = 1.345  # residuals past this many scales count as large: 95% efficient for normal errors
-_MAD_OF_NORMAL = 0.6744897501960817
 _MOST_STEPS, _STEADY_STEPS, _TOLERANCE = 5000, 5, 1e-12
 _ZERO_SCALE = 1e-24  # of y's size: far below y's own rounding, and above that of the residuals
 
@@ -39,7 +39,7 @@ class _State(NamedTuple):
     def of(cls, terms: Floats, residuals: Floats) -> "_State":
         sizes, ranks = np.abs(residuals), [(len(residuals) - 1) // 2, len(residuals) // 2]
         middle = np.argpartition(sizes, ranks)[ranks].tolist()
-        scale = float((sizes[middle] / 2).sum()) / _MAD_OF_NORMAL
+        scale = float((sizes[middle] / 2).sum()) / MAD_OF_NORMAL
         winsorized = residuals.clip(-_TUNING * scale, _TUNING * scale)
         return cls(residuals, scale, middle, winsorized, terms @ winsorized)
 
@@ -76,7 +76,7 @@ def _newton_step(terms: Floats, state: _State) -> Floats:
     hessian = np.eye(len(terms)) - large @ large.T
     step, per_scale = np.linalg.lstsq(hessian, sides, rcond=1e-12)[0].T
     median_falls = terms[:, state.middle] @ signs[state.middle] / 2
-    if not (divisor := _MAD_OF_NORMAL + median_falls @ per_scale) > 0:
+    if not (divisor := MAD_OF_NORMAL + median_falls @ per_scale) > 0:
         return np.zeros(len(terms))  # such a root repels IRLS, so it is not the estimate
     return np.asarray(step - per_scale * (median_falls @ step) / divisor)
 

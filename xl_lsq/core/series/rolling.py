@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from ..arithmetic.decimals import Floats
 from ..arithmetic.double_double_array import rounded
 from ..errors import DIV0, NUM, LsqError, counted
+from ..solver import rank
 from ..solver.sample import Sample
 from ..solver.scaling import plain_axis
 from .window_sums import Sums, plain_sums, wide_sums
@@ -15,7 +16,7 @@ from .window_sums import Sums, plain_sums, wide_sums
 MAX_VARIABLES = 20
 _ROWS_AT_A_TIME = 16_000
 _MOST_CANCELLATION = 2000  # past which plain doubles may not leave 11 digits
-_NOTHING_LEFT = 2.0**-96
+_SUM_ROUNDING = 2.0**-96  # of the double-double sums
 
 
 class Windows(NamedTuple):
@@ -73,26 +74,51 @@ def rolling_fits(sample: Sample, window: int) -> Windows:
     return Windows(figures[:size].T, figures[size:-1].T, figures[-1])
 
 
+def _is_independent(
+    pivot: Floats,
+    j: int,
+    coefficients: dict[int, Any],
+    spreads: list[Floats],
+    means: list[Floats],
+    counts: Any,
+) -> NDArray[np.bool_]:
+    """The rank rule for variable j in each window, given its regression on the earlier ones."""
+
+    def square(i: int) -> Floats:
+        return np.asarray(spreads[i] + counts * means[i] ** 2)
+
+    own = square(j)
+    kept: NDArray[np.bool_] = rank.is_plainly_independent(pivot, spreads[j], own)
+    if not kept.all():
+        parts = (np.abs(rounded(b)) * np.sqrt(square(i)) for i, b in coefficients.items())
+        kept = rank.is_independent(pivot, spreads[j], own, sum(parts, np.sqrt(own)))
+    return kept
+
+
 def _fit_blocks(sums: Sums, current: Floats, counts: Any, figures: Floats) -> NDArray[np.bool_]:
     """Fill `figures`, in the sums' own precision, and say where that cancelled too much."""
     y = len(current) - 1
     means = [sums[i,] / counts for i in range(y + 1)]
     left = {key: total - sums[key[0],] * means[key[1]] for key, total in sums.items() if key[1:]}
-    sst, rank = rounded(left[y, y]), y + 1.0
+    sst = rounded(left[y, y])
+    terms: Any = y + 1.0
     is_unsure, is_kept = np.zeros(sst.shape, bool), []
 
-    # Each x in turn is made orthogonal to those before it, by taking off `shares[j][i]` of x_i.
+    # Gram–Schmidt on the centred sums of products. As each x is eliminated, `left` becomes the
+    # sums of the later variables' residuals, `shares[j][i]` variable j's coefficient on x_i,
+    # `centres[j]` its intercept, and `factors` the diagonal of (XᵀX)⁻¹.
     shares: list[dict[int, Any]] = [{} for _ in range(y + 1)]
     centres = [mean + values[:, :1] for mean, values in zip(means, current, strict=True)]
     factors: dict[int, Any] = {0: 1 / counts}
+    spreads, levels = [rounded(left[j, j]) for j in range(y)], [*map(rounded, centres)]
     for j in range(y):
         pivot, raw = left[j, j], rounded(sums[j, j])
         is_unsure |= rounded(pivot) * _MOST_CANCELLATION < raw
-        noise = _NOTHING_LEFT * (raw + (j > 0 or 2.0**-10) * counts * current[j][:, :1] ** 2)
-        is_kept.append(kept := rounded(pivot) > noise)
+        least_pivot = rounded(pivot) - _SUM_ROUNDING * raw
+        is_kept.append(kept := _is_independent(least_pivot, j, shares[j], spreads, levels, counts))
         if not kept.all():
-            pivot = pivot + np.where(kept, 0, 2.0**900)  # which makes its shares nothing
-            rank = rank - ~kept
+            pivot = pivot + np.where(kept, 0, 2.0**900)  # so that dividing by it gives zero
+            terms = terms - ~kept
         factors[0] = factors[0] + rounded(centres[j]) ** 2 / rounded(pivot)
         factors[j + 1] = 1 / rounded(pivot)
         for i, amount in shares[j].items():
@@ -108,8 +134,8 @@ def _fit_blocks(sums: Sums, current: Floats, counts: Any, figures: Floats) -> ND
     sse, raw = rounded(left[y, y]), rounded(sums[y, y])
     is_unsure |= sse * _MOST_CANCELLATION < raw
     if is_unsure.any():
-        sse = np.where(sse > _NOTHING_LEFT * raw, sse, 0.0)
-    variance = sse * np.where(counts > rank, 1 / np.subtract(counts, rank), np.nan)
+        sse = np.where(sse > _SUM_ROUNDING * raw, sse, 0.0)
+    variance = sse * np.where(counts > terms, 1 / np.subtract(counts, terms), np.nan)
     figures[0] = rounded(centres[y])
     np.subtract(1, sse / sst, out=figures[-1])
     for i, factor in factors.items():

@@ -1,6 +1,7 @@
 """A linear least-squares problem, in working values."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 
 import numpy as np
 
@@ -34,6 +35,12 @@ class Design:
         """The power of two that the sums' weights were multiplied by."""
         weights = self.sample.weights
         return 1.0 if weights is None else scale_to_one(weights.max())
+
+    def unshifted_lengths(self, lengths: Decimals) -> Decimals:
+        """Bounds on the columns' norms before centring, which set the size of their rounding."""
+        shifts = [Decimal(shift) for shift in (0, *self.terms.hidden_sizes, 0)]
+        unshifted: Decimals = lengths + np.array(shifts) * lengths[0]
+        return unshifted
 
     def cross_products(self, slices: int) -> CrossProducts:
         """The weighted sums of products of the constant, the terms and y, in that order."""

@@ -14,6 +14,8 @@ from .sample import Sample
 from .scaling import plain_axis, scale_to_one
 from .terms import Columns
 
+MAD_OF_NORMAL = 0.6744897501960817  # the median absolute deviation of a standard normal
+
 
 @dataclass(frozen=True)
 class Moments:

@@ -76,7 +76,8 @@ class Regression:
         basis = np.full((len(elimination.kept), len(kept)), ZERO)
         for column, j in enumerate(kept):
             length = (elimination.pivots[j] / Decimal(self.solution.design.weight_scale)).sqrt()
-            basis[:j, column], basis[j, column] = elimination.mixes[j] / -length, 1 / length
+            basis[:j, column] = elimination.auxiliary_coefficients[j] / -length
+            basis[j, column] = 1 / length
         return basis
 
     @cached_property

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arithmetic.decimals import ZERO, Decimals, Floats, precise
 from ..models.linear import ORIGIN
+from ..solver import rank
 from ..solver.normal_equations import solve
 from ..solver.sample import Sample
 
@@ -38,16 +39,17 @@ class System:
     def _reduced_rows(self) -> Decimals:
         """The reduced row echelon form of [AᵀA, Aᵀb]."""
         size = len(self._kept)
-        mixes, units = self._solution.elimination.mixes, self._units[:-1]
-        lengths = self._solution.elimination.lengths[1:]
+        elimination, units = self._solution.elimination, self._units[:-1]
+        lengths = elimination.lengths[1:]
         rows = np.full((size, size + 1), ZERO)
         for j in range(size):
             if self._kept[j]:
                 rows[j, j], rows[j, -1] = Decimal(1), self._solution.coefficients[j + 1]
             else:
-                mix = mixes[j + 1][1:]
-                is_real = abs(mix) * lengths[:j] > lengths[j] * Decimal("1e-25")
-                rows[:j, j] = np.where(is_real, mix * units[j] / units[:j], rows[:j, j])
+                # A dependent column, as a combination of the columns before it.
+                weights = elimination.auxiliary_coefficients[j + 1][1:]
+                is_zero = rank.is_rounding(abs(weights) * lengths[:j], lengths[j])
+                rows[:j, j] = np.where(is_zero, rows[:j, j], weights * units[j] / units[:j])
         return np.vstack([rows[self._kept], rows[~self._kept]])
 
     @cached_property
@@ -62,7 +64,7 @@ class System:
 
     @precise
     def shortest(self) -> Decimals:
-        """One solution, less its part along each direction that A sends to zero."""
+        """The minimum-norm solution: any one solution, less its projection on A's null space."""
         rows = self._reduced_rows[: self.rank]
         x = np.full(len(self._kept), ZERO)
         x[self._kept] = rows[:, -1]
