@@ -9,7 +9,10 @@ LONGEST_BLOCK = 10_000
 
 
 def row_blocks(n: int, columns: int) -> list[slice]:
-    """Blocks for work on this many columns. Each is whole cache lines, to keep rows aligned."""
+    """Slices of the rows, short enough for this many columns to stay in the cache.
+
+    Each is a whole number of cache lines, so that arrays of blocks stay aligned.
+    """
     height = LONGEST_BLOCK if columns <= 12 else 4096
     return [slice(start, min(start + height, n)) for start in range(0, n, height)]
 

@@ -1,4 +1,4 @@
-"""Long decimals, for the few figures that a fit comes down to.
+"""76-digit decimals, for a fit's sums of products, coefficients and statistics.
 
 They neither lose digits nor overflow, so a figure is rounded once, on its way out.
 """
@@ -54,7 +54,7 @@ def decimals(values: ArrayLike) -> Decimals:
 
 
 def rough_roots(values: Decimals) -> Decimals:
-    """Square roots that are good to a double's precision, and much quicker than full ones."""
+    """Square roots to 18 digits, which are much quicker than to 76."""
     return np.array([value.copy_abs().sqrt(_ROUGH) for value in values])
 
 

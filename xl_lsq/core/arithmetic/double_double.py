@@ -1,4 +1,4 @@
-"""Doubled precision from pairs of doubles, by Knuth's and Dekker's error-free steps.
+"""Double-double arithmetic: about 32 digits, by Knuth's and Dekker's error-free transformations.
 
 `np.longdouble` is no help, since it is a plain double on Windows.
 """
@@ -11,32 +11,32 @@ import numpy as np
 from .decimals import Floats, precise
 
 # (high, low), each an array or a number. `low` is None where `high` is the whole value.
-Doubled: TypeAlias = tuple[Any, Any]
+DoubleDouble: TypeAlias = tuple[Any, Any]
 
 # The relative error that a chain of these operations stays within.
-DOUBLED_ROUNDING = Decimal(2.0**-100)
-_SPLITTER = 2.0**27 + 1
+DOUBLE_DOUBLE_ROUNDING = Decimal(2.0**-100)
+_SPLITTER = 2.0**27 + 1  # Veltkamp's constant, which splits a double into two of 26 bits
 
 
-def two_sum(a: Any, b: Any) -> Doubled:
+def two_sum(a: Any, b: Any) -> DoubleDouble:
     total = a + b
     b_part = total - a
     return total, (a - (total - b_part)) + (b - b_part)
 
 
-def _halves(a: Any) -> Doubled:
+def _split(a: Any) -> DoubleDouble:
     stretched = a * _SPLITTER
     high = stretched - (stretched - a)
     return high, a - high
 
 
-def two_product(a: Any, b: Any) -> Doubled:
+def two_product(a: Any, b: Any) -> DoubleDouble:
     product = a * b
-    (a_high, a_low), (b_high, b_low) = _halves(a), _halves(b)
+    (a_high, a_low), (b_high, b_low) = _split(a), _split(b)
     return product, (a_high * b_high - product) + a_high * b_low + a_low * b_high + a_low * b_low
 
 
-def add(a: Doubled, b: Doubled) -> Doubled:
+def add(a: DoubleDouble, b: DoubleDouble) -> DoubleDouble:
     high, low = two_sum(a[0], b[0])
     for part in (a[1], b[1]):
         if part is not None:
@@ -44,7 +44,7 @@ def add(a: Doubled, b: Doubled) -> Doubled:
     return high, low
 
 
-def multiply(a: Doubled, b: Doubled) -> Doubled:
+def multiply(a: DoubleDouble, b: DoubleDouble) -> DoubleDouble:
     high, low = two_product(a[0], b[0])
     if a[1] is not None:
         low = low + a[1] * b[0]
@@ -53,13 +53,13 @@ def multiply(a: Doubled, b: Doubled) -> Doubled:
     return high, low
 
 
-def square_root(values: Floats) -> Doubled:
+def square_root(values: Floats) -> DoubleDouble:
     root = np.sqrt(values)
     square, square_low = two_product(root, root)
     return root, ((values - square) - square_low) / np.maximum(2 * root, 2.0**-1000)
 
 
 @precise
-def from_decimal(value: Decimal) -> Doubled:
+def from_decimal(value: Decimal) -> DoubleDouble:
     high = float(value)
     return high, float(value - Decimal(high))

@@ -102,7 +102,7 @@ def intervals(
 
 @precise
 def calibration(line: Fit, y: Floats, level: float) -> tuple[Floats, Floats, Floats]:
-    """The x that gives each y, and the range of x whose prediction interval holds that y.
+    """The x that gives each y, and the x whose prediction interval holds that y (Fieller).
 
     The bounds are NaN where the slope is too uncertain for there to be any.
     """

@@ -27,7 +27,7 @@ def statistic_or_nan(fit: Fit, name: str) -> Decimal:
         return UNDEFINED
 
 
-def _spare_rows(fit: Fit) -> int:
+def _residual_df(fit: Fit) -> int:
     if not fit.df:
         raise LsqError(
             DIV0,
@@ -37,15 +37,15 @@ def _spare_rows(fit: Fit) -> int:
     return fit.df
 
 
-def _variation(fit: Fit) -> Decimal:
+def _nonzero_sst(fit: Fit) -> Decimal:
     if not fit.sst:
         name = quoted(fit.sample.y_name)
         raise LsqError(DIV0, f"{name} never varies, so r, R² and F are undefined.")
     return fit.sst
 
 
-def _scatter(fit: Fit) -> Decimal:
-    _spare_rows(fit)
+def _nonzero_sse(fit: Fit) -> Decimal:
+    _residual_df(fit)
     if not fit.sse:
         raise LsqError(
             DIV0, "The fit is perfect, so t, p, F, AIC, BIC and Durbin–Watson are undefined."
@@ -60,7 +60,7 @@ def _one_x(fit: Fit) -> Moments:
 
 
 def _r2(fit: Fit) -> Decimal:
-    return 1 - fit.sse / _variation(fit)
+    return 1 - fit.sse / _nonzero_sst(fit)
 
 
 def _r(fit: Fit) -> Decimal:
@@ -72,7 +72,7 @@ def _r(fit: Fit) -> Decimal:
 
 
 def _adjusted_r2(fit: Fit) -> Decimal:
-    return 1 - (1 - _r2(fit)) * fit.curve.total.df / _spare_rows(fit)
+    return 1 - (1 - _r2(fit)) * fit.curve.total.df / _residual_df(fit)
 
 
 def _undefined(fit: Fit, figures: str) -> LsqError:
@@ -80,7 +80,7 @@ def _undefined(fit: Fit, figures: str) -> LsqError:
 
 
 def _log_r2(fit: Fit) -> Decimal:
-    _variation(fit)
+    _nonzero_sst(fit)
     if (r2 := fit.scale.log_r2(fit.curve.anova)).is_nan():
         raise LsqError(NA, 'log_r2 is defined for the "exp" and "power" models.')
     return r2
@@ -91,8 +91,8 @@ def _f(fit: Fit) -> Decimal:
     anova = fit.curve.anova
     if anova.regression_df and anova.regression_mean_square.is_nan():
         raise _undefined(fit, "F and its p")
-    _variation(fit)
-    _scatter(fit)
+    _nonzero_sst(fit)
+    _nonzero_sse(fit)
     if not anova.regression_df:
         raise LsqError(DIV0, "No x varies, so F is undefined.")
     return anova.regression_mean_square / (anova.sse / fit.df)
@@ -102,12 +102,12 @@ def _information(fit: Fit, cost_per_parameter: float) -> float:
     """As R's AIC and BIC, which count the error variance as a parameter."""
     if math.isnan(deviance := fit.curve.deviance):
         raise _undefined(fit, "AIC and BIC")
-    _scatter(fit)
+    _nonzero_sse(fit)
     return deviance + cost_per_parameter * (fit.rank + 1)
 
 
 def _durbin_watson(fit: Fit) -> Decimal:
-    if not _scatter(fit).is_finite():
+    if not _nonzero_sse(fit).is_finite():
         return fit.sse
     residuals = fit.residuals * scale_to_one(np.abs(fit.residuals).max())
     residuals *= fit.sample.root_weights
@@ -124,9 +124,9 @@ STATISTICS: dict[str, Callable[[Fit], Decimal | float]] = {
     "sse": lambda fit: fit.sse,
     "ssr": lambda fit: fit.sst - fit.sse,
     "sst": lambda fit: fit.sst,
-    "mse": lambda fit: fit.sse / _spare_rows(fit),
+    "mse": lambda fit: fit.sse / _residual_df(fit),
     "mse_n": lambda fit: fit.sse / fit.sample.n,
-    "se": lambda fit: (fit.sse / _spare_rows(fit)).sqrt(),
+    "se": lambda fit: (fit.sse / _residual_df(fit)).sqrt(),
     "ssxx": lambda fit: _one_x(fit).ssxx,
     "ssxy": lambda fit: _one_x(fit).ssxy,
     "ssyy": lambda fit: fit.moments.ssyy,

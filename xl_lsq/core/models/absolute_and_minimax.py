@@ -19,11 +19,11 @@ _MOST_CUTS = 200
 
 
 class _Probe(NamedTuple):
-    """The best line of one slope."""
+    """The best line that has a given slope."""
 
     slope: float
     cost: float
-    gradient: float  # of the cost, with the slope
+    gradient: float  # the cost's derivative by the slope
     anchors: tuple[int, ...]  # the line passes midway between these points
 
 
@@ -53,7 +53,7 @@ def _largest(x: Floats, y: Floats, weights: Floats | None, slope: float) -> _Pro
 
 
 def _lowest(probe: Callable[[float], _Probe]) -> _Probe:
-    """The minimum of a convex, piecewise linear cost, by cutting where two tangents meet."""
+    """The minimum of a convex, piecewise linear cost, by Kelley's cutting planes."""
     best = left = right = probe(0.0)
     step = 2.0**-10
     for _ in range(_MOST_CUTS):
@@ -91,7 +91,7 @@ class PiecewiseLinearCost:
     @precise
     def _best_line(self, start: Curve) -> Decimals:
         sample = start.sample
-        # Search among the least-squares residuals, on a scale of one.
+        # Fit the least-squares residuals, scaled to ±1: the same problem, with no cancellation.
         x, y = sample.x[0], sample.y
         with np.errstate(all="ignore"):
             across, up = x / 2 - x[0] / 2, start.residuals

@@ -138,7 +138,7 @@ class DirectExponential:
 
 
 def _exponential(sample: Sample) -> NonlinearModel:
-    """a·EXP(b1·x1 + …), started from a fit of ln|y| in which large values count for most."""
+    """a·EXP(b1·x1 + …), started from a fit of ln|y| with weights y², which is close."""
     names = variable_names(len(sample.x))
     with np.errstate(all="ignore"):
         sign = 1.0 if sample.y.max() >= -sample.y.min() else -1.0

@@ -1,4 +1,4 @@
-"""The ellipse x² + B·y² + C·xy + D·x + E·y + F = 0 that points come nearest to satisfying."""
+"""The algebraic least-squares ellipse, x² + B·y² + C·xy + D·x + E·y + F = 0."""
 
 from dataclasses import replace
 from decimal import Decimal
@@ -21,9 +21,9 @@ def fit_ellipse(points: Sample) -> Decimals:
     u, v = x_axis.place(points.x[0]), y_axis.place(points.y)
     fit = LINEAR.fit(replace(points.with_x(np.array([u, v, v * v, u * v])), y=-u * u))
     f, d, e, b, c = fit.coefficients
-    squeeze = 4 * b - c * c
-    is_real = squeeze * f - b * d * d - e * e + c * d * e < 0
-    if not (squeeze > Decimal("1e-12") * (1 + abs(b)) and is_real):
+    discriminant = 4 * b - c * c
+    is_real = discriminant * f - b * d * d - e * e + c * d * e < 0
+    if not (discriminant > Decimal("1e-12") * (1 + abs(b)) and is_real):
         raise LsqError(NUM, "The curve that fits these points best is not an ellipse.")
     unit, ratio, p, q = x_axis.unit, x_axis.unit / y_axis.unit, x_axis.origin, y_axis.origin
     b, c, d, e, f = b * ratio**2, c * ratio, d * unit, e * unit * ratio, f * unit**2

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from ..arithmetic.decimals import ZERO, Floats, precise
 
 Monomial: TypeAlias = tuple[int, ...]  # the variables that multiply: (0, 0, 1) is x1²·x2
-ALL_DIGITS = 15  # that Excel keeps of a typed number
+ALL_DIGITS = 15  # Excel keeps this many digits of a typed number
 _MOST_CANCELLATION = 1000
 
 
@@ -34,7 +34,7 @@ def sum_text(terms: Iterable[tuple[Decimal, str]], digits: int) -> str:
 
 
 def anchor(values: Floats, degree: int = 1) -> Decimal:
-    """A round number amid the values if powers of them would cancel badly, and otherwise zero."""
+    """The c for writing x − c: a round number amid the values if powers of x would cancel."""
     lowest, highest = float(values.min()), float(values.max())
     middle, spread = lowest / 2 + highest / 2, highest / 2 - lowest / 2
     if not spread or abs(middle) < spread * (_MOST_CANCELLATION ** (1 / degree) - 1) / 2:
@@ -52,7 +52,7 @@ def polynomial_terms(
     names: Sequence[str],
     origins: Sequence[Decimal],
 ) -> list[tuple[Decimal, str]]:
-    """The same polynomial in each variable less its origin, which `names` are for."""
+    """The same polynomial, expanded in each x − origin. `names` are the text of those."""
     shifted: dict[Monomial, Decimal] = defaultdict(Decimal, {(): ZERO})
     for monomial, coefficient in coefficients:
         expansion: dict[Monomial, Decimal] = {(): ZERO if coefficient.is_nan() else coefficient}
@@ -90,7 +90,7 @@ def monomial_text(
     anchors = [anchor(values, degree) for values in x]
     terms = _about(coefficients, plain, anchors, logs_x)
     if logs_y and abs(terms[0][0]) > 100:
-        # A cell could not hold the factor at x = 0.
+        # The factor at x = 0 could overflow a cell, so write the curve about the data's middle.
         terms = _about(coefficients, plain, [anchor(v, degree=10) for v in x], logs_x)
     if not logs_y:
         return sum_text(terms, digits)

@@ -1,4 +1,4 @@
-"""Finding the parameters of a curve that make its squared error least."""
+"""Nonlinear least squares by Levenberg–Marquardt, variable projection and Gauss–Newton."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -19,18 +19,18 @@ _HUGE = 1e100
 class Problem(NamedTuple):
     """Both functions take the parameters. All is weighted, on a scale where y is about one."""
 
-    misfits: Callable[[Floats], Floats]  # the curve less y
-    tangent: Callable[[Floats], tuple[Floats, Floats]]  # that, and a row of derivatives for each
+    residuals: Callable[[Floats], Floats]  # ŷ − y
+    with_jacobian: Callable[[Floats], tuple[Floats, Floats]]  # and a row of derivatives each
     is_linear: NDArray[np.bool_]  # the parameters in which, together, the curve is linear
 
 
 def minimise(problem: Problem, start: Floats) -> Floats:
     """Only a point that is shown to be a minimum is returned, never just where a search stopped."""
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-        misfits = problem.misfits(start)
-        if not np.isfinite(misfits).all():
+        residuals = problem.residuals(start)
+        if not np.isfinite(residuals).all():
             raise LsqError(NUM, "The curve cannot be worked out at its starting values.")
-        work = len(misfits) * len(start)
+        work = len(residuals) * len(start)
         budget = int(min(max(_MOST_WORK / work, _FEWEST_EVALUATIONS), _MOST_EVALUATIONS))
         for candidate in _searches(problem, start, budget):
             if (found := _polished(problem, candidate)) is not None:
@@ -56,12 +56,12 @@ def _levenberg_marquardt(
 ) -> Floats:
     from scipy import optimize
 
-    def misfits(parameters: Floats) -> Floats:
-        found = problem.misfits(parameters)
+    def residuals(parameters: Floats) -> Floats:
+        found = problem.residuals(parameters)
         return found if found @ found < _HUGE else np.full(len(found), _HUGE)
 
     def derivatives(parameters: Floats) -> Floats:
-        rows = problem.tangent(parameters)[1]
+        rows = problem.with_jacobian(parameters)[1]
         return rows if np.isfinite(rows).all() else np.nan_to_num(rows, posinf=0, neginf=0)
 
     options = {
@@ -71,7 +71,7 @@ def _levenberg_marquardt(
         "maxfev": budget,
         "factor": first_step,
     }
-    found: Floats = optimize.leastsq(misfits, start, Dfun=derivatives, **options)[0]
+    found: Floats = optimize.leastsq(residuals, start, Dfun=derivatives, **options)[0]
     return found
 
 
@@ -82,21 +82,23 @@ def _with_linear_parameters_solved(problem: Problem, start: Floats, budget: int)
     def completed(others: Floats) -> Floats:
         parameters = np.zeros(len(start))
         parameters[~linear] = others
-        misfits, rows = problem.tangent(parameters)
-        parameters[linear] = _least_squares(rows[linear], -misfits)[0]
+        residuals, rows = problem.with_jacobian(parameters)
+        parameters[linear] = _least_squares(rows[linear], -residuals)[0]
         return parameters
 
-    def tangent(others: Floats) -> tuple[Floats, Floats]:
-        misfits, rows = problem.tangent(completed(others))
+    def with_jacobian(others: Floats) -> tuple[Floats, Floats]:
+        residuals, rows = problem.with_jacobian(completed(others))
         absorbed = _least_squares(rows[linear], rows[~linear].T)[0].T @ rows[linear]
-        return misfits, rows[~linear] - absorbed
+        return residuals, rows[~linear] - absorbed
 
-    reduced = Problem(lambda others: problem.misfits(completed(others)), tangent, linear[~linear])
+    reduced = Problem(
+        lambda others: problem.residuals(completed(others)), with_jacobian, linear[~linear]
+    )
     return completed(_levenberg_marquardt(reduced, start[~linear], budget // 4, first_step=0.1))
 
 
 def _least_squares(rows: Floats, target: Floats) -> tuple[Floats, bool]:
-    """A quick step for a search, and whether the rows are independent."""
+    """A step in plain doubles, and whether the Jacobian has full rank."""
     sizes = np.abs(rows).max(axis=1)
     if not (np.isfinite(sizes).all() and np.isfinite(target).all()):
         return np.full((len(rows), *target.shape[1:]), np.nan), False
@@ -109,20 +111,20 @@ def _polished(problem: Problem, parameters: Floats) -> Floats | None:
     """Gauss–Newton steps for as long as they shrink. None unless they end up negligible."""
     best, least_change = None, np.inf
     for _ in range(_POLISHING_STEPS):
-        misfits, rows = problem.tangent(parameters)
-        step, is_determined = _least_squares(rows, -misfits)
+        residuals, rows = problem.with_jacobian(parameters)
+        step, is_determined = _least_squares(rows, -residuals)
         change = float(np.linalg.norm(step @ rows))
         if not (is_determined and change < least_change):
             break
         least_change = change
         rounding = 1e-15 * np.linalg.norm(1 + np.abs(parameters) @ np.abs(rows))
-        # A parameter that is running away changes the curve ever less, but not itself.
+        # A parameter that is heading for infinity barely moves the curve, yet takes long steps.
         has_settled = (np.abs(step) <= 1e-4 * np.abs(parameters)) | (
             np.abs(step) * np.linalg.norm(rows, axis=1) <= rounding
         )
-        if change <= 1e-5 * np.linalg.norm(misfits) + rounding and has_settled.all():
+        if change <= 1e-5 * np.linalg.norm(residuals) + rounding and has_settled.all():
             best = parameters
-            if change <= 1e-11 * np.linalg.norm(misfits):
+            if change <= 1e-11 * np.linalg.norm(residuals):
                 break
         parameters = parameters + step
     return best

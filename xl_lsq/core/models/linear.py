@@ -146,7 +146,7 @@ class Fourier:
         return f"fourier {self.harmonics}" + (f" {self.period:.15g}" if self.period else "")
 
     def waves(self, x: Floats) -> Floats:
-        """cos and sin of each harmonic. Whole periods come off x first, with no rounding."""
+        """cos and sin of each harmonic. x is first reduced to one period, exactly."""
         with np.errstate(all="ignore"):
             if self.period:
                 angles = np.fmod(x[0], self.period) / self.period * math.tau

@@ -1,4 +1,4 @@
-"""The words that name the models."""
+"""The list of models, and the words that name them."""
 
 import math
 import re

@@ -80,6 +80,7 @@ class NonlinearModel:
             curve, rows = self.with_jacobian(parameters, sample.x)
             return (curve - sample.y) * factors, rows * factors
 
+        # Parameters that enter linearly can be solved for, by variable projection.
         linear: frozenset[str] = frozenset()
         for key in self._keys:
             if expressions.is_linear_in(self.expression, linear | {key}):

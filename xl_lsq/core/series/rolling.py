@@ -1,4 +1,4 @@
-"""A fit for each window of rows, in time that does not grow with the window."""
+"""Rolling regression: a fit for each window of rows, in time that does not grow with the window."""
 
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from ..errors import DIV0, NUM, LsqError, counted
 from ..solver import rank
 from ..solver.sample import Sample
 from ..solver.scaling import plain_axis
-from .window_sums import Sums, plain_sums, wide_sums
+from .window_sums import Sums, double_double_sums, plain_sums
 
 MAX_VARIABLES = 20
 _ROWS_AT_A_TIME = 16_000
@@ -63,7 +63,10 @@ def rolling_fits(sample: Sample, window: int) -> Windows:
         better = np.empty((len(figures), len(chosen), height))
         current = data[:, chosen + 1]
         _fit_blocks(
-            wide_sums(data[:, chosen] if window else None, current), current, counts, better
+            double_double_sums(data[:, chosen] if window else None, current),
+            current,
+            counts,
+            better,
         )
         figures[:, chosen] = better
 

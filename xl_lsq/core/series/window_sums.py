@@ -1,4 +1,4 @@
-"""Sums over every window of rows, which never subtract a row that has left.
+"""Sums over every window of rows. They never subtract a row, so an outlier leaves no trace.
 
 The rows are cut into blocks as long as the window, so each window is the end of one block and
 the start of the next. The sums run out from that join in both directions, and are taken about
@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..arithmetic.decimals import Floats
-from ..arithmetic.double_double_array import Wide
+from ..arithmetic.double_double_array import DoubleDoubleArray
 
 # By variable, (i,), and by product, (i, j). Each has a row for each block.
 Sums: TypeAlias = dict[tuple[int, ...], Any]
@@ -29,26 +29,26 @@ def _parts(deviations: list[Any]) -> Iterator[tuple[tuple[int, ...], Any]]:
         yield (i,), values
 
 
-def wide_sums(earlier: Floats | None, current: Floats) -> Sums:
-    """In doubled precision. `current[i]` is variable i's blocks, and `earlier[i]` those before."""
+def double_double_sums(earlier: Floats | None, current: Floats) -> Sums:
+    """`current[i]` is variable i's blocks, and `earlier[i]` the block before each."""
     joins = current[:, :, :1]
-    sums = {key: part.cumsum(1) for key, part in _parts([*map(Wide, current, -joins)])}
+    sums = {key: part.cumsum(1) for key, part in _parts([*map(DoubleDoubleArray, current, -joins)])}
     if earlier is not None:
         # Backwards from the join, after a first place that holds nothing.
         backwards = np.concatenate([joins, earlier[:, :, :0:-1]], axis=2)
-        for key, part in _parts([*map(Wide, backwards, -joins)]):
+        for key, part in _parts([*map(DoubleDoubleArray, backwards, -joins)]):
             sums[key] = sums[key] + part.cumsum(1)[:, ::-1]
     return sums
 
 
 @functools.cache
 def _triangles(run: int) -> Floats:
-    """Times these, a run gives its sums up to each place, and its sums after each place."""
+    """Two matrices, which take a run of values to its prefix sums and to its suffix sums."""
     return np.array([np.tri(run).T, np.tri(run, k=-1)])
 
 
 def _of_other_runs(after: Floats, before: Floats) -> Floats:
-    """For each run: the total of `after` ahead of it, and of `before` beyond it."""
+    """For each run: the sum of `after` over the earlier runs, and of `before` over the later."""
     if after.shape[1] <= _LONGEST_SINGLE_RUN:
         beyond = _triangles(after.shape[1])[1]
         return np.asarray(after @ beyond.T + before @ beyond)
@@ -59,7 +59,7 @@ def _of_other_runs(after: Floats, before: Floats) -> Floats:
 
 
 def plain_sums(earlier: Floats | None, current: Floats) -> Sums:
-    """The same in doubles. A product with a triangle of ones is three times as quick as cumsum."""
+    """In plain doubles. A product with a triangle of ones is three times as quick as cumsum."""
     count, blocks, height = current.shape
     run = height if height <= _LONGEST_SINGLE_RUN else _RUN
     deviations = np.zeros((count, 2, blocks, -(-height // run) * run))

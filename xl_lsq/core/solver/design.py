@@ -1,4 +1,4 @@
-"""A linear least-squares problem, in working values."""
+"""The design matrix and y of a least-squares problem, in working values (see `scaling`)."""
 
 from dataclasses import dataclass
 from decimal import Decimal
@@ -9,12 +9,12 @@ from ..arithmetic import double_double
 from ..arithmetic.blocks import row_blocks
 from ..arithmetic.cross_products import CrossProducts, cross_products
 from ..arithmetic.decimals import Decimals, Floats
-from ..arithmetic.double_double import Doubled
+from ..arithmetic.double_double import DoubleDouble
 from .sample import Sample
 from .scaling import Axis, scale_to_one
 from .terms import Terms
 
-_TEMPORARIES = 16  # about how many arrays a step in doubled precision keeps alive
+_TEMPORARIES = 16  # about how many arrays a double-double step holds at once
 
 
 @dataclass(frozen=True)
@@ -23,11 +23,11 @@ class Design:
     terms: Terms
     response: Axis
     has_constant: bool = True
-    guessed_slope: float = 0.0  # already taken off y, in the sums of `quick_line` alone
+    guessed_slope: float = 0.0  # the slope of a line that `quick_line` has subtracted from y
 
     @property
     def is_rounded(self) -> bool:
-        """Whether the columns are exact only to doubled precision."""
+        """Whether the columns are exact only to double-double precision."""
         return self.terms.are_rounded or self.sample.weights is not None
 
     @property
@@ -38,31 +38,31 @@ class Design:
 
     def unshifted_lengths(self, lengths: Decimals) -> Decimals:
         """Bounds on the columns' norms before centring, which set the size of their rounding."""
-        shifts = [Decimal(shift) for shift in (0, *self.terms.hidden_sizes, 0)]
+        shifts = [Decimal(shift) for shift in (0, *self.terms.shifts, 0)]
         unshifted: Decimals = lengths + np.array(shifts) * lengths[0]
         return unshifted
 
     def cross_products(self, slices: int) -> CrossProducts:
         """The weighted sums of products of the constant, the terms and y, in that order."""
         x, y, weights = self.sample.x, self.sample.y, self.sample.weights
-        reaches = [*self.terms.reaches, self.response.reach]
+        rms_bounds = [*self.terms.rms_bounds, self.response.rms_bound]
 
-        def columns(rows: slice) -> list[Doubled]:
-            # numpy is slow along a stride, and cutting reads each column twice.
+        def columns(rows: slice) -> list[DoubleDouble]:
+            # numpy is slow on strided data, and slicing reads each column twice.
             block = x[:, rows] if x.strides[1] == x.itemsize else x[:, rows].copy()
             return [*self.terms.of_data(block), (self.response.place(y[rows]), None)]
 
         if weights is None:
-            return cross_products(columns, reaches, len(y), slices)
+            return cross_products(columns, rms_bounds, len(y), slices)
         scale = self.weight_scale
 
-        def whitened(rows: slice) -> list[Doubled]:
+        def whitened(rows: slice) -> list[DoubleDouble]:
             root = double_double.square_root(weights[rows] * scale)
             return [root, *(double_double.multiply(root, column) for column in columns(rows))]
 
         largest_root = float(np.sqrt(weights.max() * scale))
-        reaches = [largest_root * reach for reach in (1.0, *reaches)]
-        sums, accuracy = cross_products(whitened, reaches, len(y), slices)
+        rms_bounds = [largest_root * rms_bound for rms_bound in (1.0, *rms_bounds)]
+        sums, accuracy = cross_products(whitened, rms_bounds, len(y), slices)
         return CrossProducts(sums[1:, 1:], accuracy)
 
     def predict(self, coefficients: Decimals, x: Floats) -> Floats:
@@ -74,28 +74,31 @@ class Design:
             predictions[rows] = self.response.restore(fitted)
         return predictions
 
-    def misfits(self, coefficients: Decimals) -> Floats:
-        """The working y less the fit, with no digits lost to the subtraction."""
+    def working_residuals(self, coefficients: Decimals) -> Floats:
+        """On the working scale. Double-double arithmetic keeps y − ŷ from cancelling."""
         negated = [double_double.from_decimal(c.copy_negate()) for c in coefficients]
         x, y = self.sample.x, self.sample.y
-        misfits = np.empty(len(y))
+        working_residuals = np.empty(len(y))
         for rows in row_blocks(len(y), _TEMPORARIES):
             minus_fit = combine(negated, self.terms.of_any(x[:, rows]))
             np.add(
-                *double_double.add(minus_fit, self.response.place_any(y[rows])), out=misfits[rows]
+                *double_double.add(minus_fit, self.response.place_any(y[rows])),
+                out=working_residuals[rows],
             )
-        return misfits
+        return working_residuals
 
     def residuals(self, coefficients: Decimals) -> Floats:
         """In y's own units."""
         if self.response.reference is None:
-            return self.misfits(coefficients) / self.response.scale
-        found = self.misfits(coefficients)
+            return self.working_residuals(coefficients) / self.response.scale
+        # y − ŷ = −y·(e^(−r) − 1), where r is the residual of ln y.
+        found = self.working_residuals(coefficients)
         np.expm1(np.negative(found, out=found), out=found)
         return np.negative(np.multiply(found, self.sample.y, out=found), out=found)
 
 
-def combine(coefficients: list[Doubled], terms: list[Doubled]) -> Doubled:
+def combine(coefficients: list[DoubleDouble], terms: list[DoubleDouble]) -> DoubleDouble:
+    """The first coefficient, plus each of the others times its term."""
     total = coefficients[0]
     for coefficient, term in zip(coefficients[1:], terms, strict=True):
         total = double_double.add(total, double_double.multiply(coefficient, term))

@@ -38,7 +38,8 @@ def eliminate(design: Design, sums: Decimals, lengths: Decimals, accuracy: Decim
 
     `accuracy` is the relative error of the sums, which must be too small to sway that decision.
     """
-    # Sweeping keeps the matrix symmetric, but for a sign at the end, so one triangle will do.
+    # This form of the sweep keeps the matrix symmetric, so one triangle will do.
+    # It gives −(XᵀX)⁻¹, whose sign is put right at the end.
     rows, columns, places = _triangle(len(sums))
     packed, auxiliary, pivots, is_certain = sums[rows, columns], [], [], True
     kept = np.zeros(len(sums) - 1, dtype=bool)

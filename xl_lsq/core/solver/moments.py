@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arithmetic.blocks import row_blocks
 from ..arithmetic.decimals import UNDEFINED, ZERO, Floats, precise
-from ..arithmetic.double_double import DOUBLED_ROUNDING
+from ..arithmetic.double_double import DOUBLE_DOUBLE_ROUNDING
 from .design import Design
 from .sample import Sample
 from .scaling import plain_axis, scale_to_one
@@ -36,7 +36,10 @@ def moments(sample: Sample) -> Moments:
     axes, total_weight = {1: x_axis, 2: y_axis}, sums[0, 0]
 
     def cleaned(value: Decimal, i: int, j: int) -> Decimal:
-        return value if value * value > DOUBLED_ROUNDING**2 * sums[i, i] * sums[j, j] else ZERO
+        """Zero, if it is within the rounding of the sum that it came from."""
+        return (
+            value if value * value > DOUBLE_DOUBLE_ROUNDING**2 * sums[i, i] * sums[j, j] else ZERO
+        )
 
     def mean(j: int) -> Decimal:
         working: Decimal = cleaned(sums[0, j], 0, j) / total_weight

@@ -1,8 +1,8 @@
 """The one solver, for every model that is linear in its coefficients.
 
-It solves the normal equations in long decimals. That is safe because their sums can be had to
-any precision: it starts with cheap ones, bounds the error that they leave in every figure, and
-asks for better ones until all figures are certain.
+It solves the normal equations in 76-digit decimals. They square the condition number, which is
+safe here because XᵀX can be summed to any precision. The solver starts with cheap sums, bounds the
+error that they leave in every figure, and asks for better ones until each has 13 correct digits.
 """
 
 from dataclasses import dataclass
@@ -12,19 +12,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arithmetic.decimals import DECIMAL_ROUNDING, UNDEFINED, ZERO, Decimals, precise, rough_roots
-from ..arithmetic.double_double import DOUBLED_ROUNDING
+from ..arithmetic.double_double import DOUBLE_DOUBLE_ROUNDING
 from . import quick_line
 from .design import Design
 from .elimination import Elimination, eliminate
 
 _GUESS_ROUNDING = Decimal(2.0**-52)
-_MOST_SLICES, _SLICE_GAIN = 8, 2**16
+_MOST_SLICES, _SLICE_GAIN = 8, 2**16  # each slice cuts the sums' error by at least this factor
 _TOLERANCE = Decimal(2.0**-44)  # 13.2 digits
 
 
 @dataclass(frozen=True)
 class Solution:
-    """The constant comes first. All is in the user's units but `working`; y may be ln y."""
+    """The constant comes first. All but `working` is in the user's units, of y or of ln y."""
 
     design: Design
     elimination: Elimination
@@ -42,16 +42,16 @@ class Solution:
 @precise
 def solve(design: Design) -> Solution:
     if quick := quick_line.guessed(design):
-        solution, doubt = _solve_from(quick, *quick_line.plain_sums(quick))
-        if doubt <= _TOLERANCE and solution.kept.all():
+        solution, worst_error = _solve_from(quick, *quick_line.plain_sums(quick))
+        if worst_error <= _TOLERANCE and solution.kept.all():
             return solution
     slices = 1
     while True:
         sums, accuracy = design.cross_products(slices)
-        solution, doubt = _solve_from(design, sums, accuracy + DECIMAL_ROUNDING)
-        if doubt <= _TOLERANCE or not accuracy or slices == _MOST_SLICES:
+        solution, worst_error = _solve_from(design, sums, accuracy + DECIMAL_ROUNDING)
+        if worst_error <= _TOLERANCE or not accuracy or slices == _MOST_SLICES:
             return solution
-        more = next((k for k in (1, 2) if doubt <= _TOLERANCE * _SLICE_GAIN**k), 3)
+        more = next((k for k in (1, 2) if worst_error <= _TOLERANCE * _SLICE_GAIN**k), 3)
         slices = min(slices + more, _MOST_SLICES)
 
 
@@ -61,7 +61,7 @@ def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solu
     elimination = eliminate(design, sums, lengths, accuracy)
     swept, kept = elimination.swept, elimination.kept
     working, sse = swept[:-1, -1], swept[-1, -1]
-    size = abs(working) @ lengths[:-1] + lengths[-1]
+    size = abs(working) @ lengths[:-1] + lengths[-1]  # Σ|b|·‖x‖ + ‖y‖
     guess = Decimal(design.guessed_slope)
     working[1] += guess
 
@@ -70,9 +70,10 @@ def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solu
     variance_factors = design.terms.to_users_units(half_restated.T).diagonal()
     coefficients[0] += design.response.origin / design.response.unit
 
-    # First-order bounds: an error in the sums reaches each figure through `size` and `gains`.
-    gains = abs(half_restated) @ lengths[:-1]
-    coefficient_errors = gains * (accuracy * size)
+    # First-order error bounds. The sums' errors are at most accuracy·‖xᵢ‖·‖xⱼ‖, so they move each
+    # normal equation by accuracy·‖xᵢ‖·size, and |(XᵀX)⁻¹| carries that to the coefficients.
+    sensitivities = abs(half_restated) @ lengths[:-1]
+    coefficient_errors = sensitivities * (accuracy * size)
     sse_error = accuracy * size * size
     if guess:
         y_error = _GUESS_ROUNDING * (abs(guess) * lengths[1] + size)
@@ -81,18 +82,18 @@ def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solu
     passes_through_all = design.sample.n == np.count_nonzero(kept)
     errors = [
         *coefficient_errors,
-        *(gains * gains * accuracy),
+        *(sensitivities * sensitivities * accuracy),
         0 if passes_through_all else sse_error,
     ]
     figures = [*coefficients, *variance_factors, sse]
     pairs = zip(errors, figures, strict=True)
-    doubt = max((error / abs(figure) for error, figure in pairs if error), default=ZERO)
+    worst_error = max((error / abs(figure) for error, figure in pairs if error), default=ZERO)
 
     # What cannot be told from zero is zero: a perfect line's SSE is 0, and not 1e-64.
     if design.is_rounded:
-        sse_error += (DOUBLED_ROUNDING * size) ** 2
-        coefficient_errors += DOUBLED_ROUNDING * (
-            rough_roots(variance_factors) * size + gains * abs(sse).sqrt()
+        sse_error += (DOUBLE_DOUBLE_ROUNDING * size) ** 2
+        coefficient_errors += DOUBLE_DOUBLE_ROUNDING * (
+            rough_roots(variance_factors) * size + sensitivities * abs(sse).sqrt()
         )
     if passes_through_all or sse <= sse_error:
         sse = ZERO
@@ -115,4 +116,4 @@ def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solu
         sse=sse * squared_unit,
         sst=sst * squared_unit,
     )
-    return solution, doubt if elimination.is_certain else Decimal(1)
+    return solution, worst_error if elimination.is_certain else Decimal(1)

@@ -1,7 +1,7 @@
 """A first attempt at a long, unweighted line, with sums in plain doubles.
 
 Plain sums of x and y would lose the SSE of a good fit. So a line is guessed from a few points
-and taken off y first, and the solver finds only the correction. Its usual error bounds then
+and subtracted from y, and the solver finds only the correction. Its usual error bounds then
 decide whether that was good enough.
 """
 
@@ -17,8 +17,8 @@ from .design import Design
 from .scaling import Axis
 from .terms import Columns
 
-_FEWEST_ROWS, _GLIMPSE = 50_000, 64
-# Short runs keep BLAS's rounding from building up, even where it all leans one way.
+_FEWEST_ROWS, _SUBSAMPLE_SIZE = 50_000, 64
+# Summing in short runs keeps BLAS's rounding errors small, even where they all have one sign.
 _RUN, _RUNS_PER_BLOCK = 256, 96
 _SUM_ROUNDING = Decimal(2.0**-49)
 _TIGHTEST_FIT = 90**2  # SSR over SSE, past which rounding the guess would cost digits
@@ -27,13 +27,15 @@ _TIGHTEST_FIT = 90**2  # SSR over SSE, past which rounding the guess would cost 
 def guessed(design: Design) -> Design | None:
     """The same problem about a guessed line, or None if this attempt does not suit it."""
     sample, terms = design.sample, design.terms
-    if sample.n < _FEWEST_ROWS or len(terms.reaches) > 1 or design.is_rounded:
+    if sample.n < _FEWEST_ROWS or len(terms.rms_bounds) > 1 or design.is_rounded:
         return None
     assert isinstance(terms, Columns)
     axes = (terms.axes[0], design.response)
     if not design.has_constant or any(a.reference or a.scale != 1 for a in axes):
         return None
-    points = np.array([values[:: sample.n // _GLIMPSE] for values in (sample.x[0], sample.y)])
+    points = np.array(
+        [values[:: sample.n // _SUBSAMPLE_SIZE] for values in (sample.x[0], sample.y)]
+    )
     means = np.add.reduce(points, axis=1) / points.shape[1]
     points -= means[:, None]
     (sxx, sxy), (_, syy) = (points @ points.T).tolist()
@@ -44,7 +46,7 @@ def guessed(design: Design) -> Design | None:
 
 
 def plain_sums(design: Design) -> CrossProducts:
-    """Of 1, the working x, and what the guess leaves of the working y."""
+    """The sums of products of 1, the working x, and r, the residual from the guessed line."""
     assert isinstance(design.terms, Columns)
     x, y, n = design.sample.x[0], design.sample.y, design.sample.n
     constants = design.terms.axes[0].centre, design.response.centre, design.guessed_slope

@@ -28,7 +28,7 @@ def _unchanged(x: Floats) -> Floats:
 @dataclass(frozen=True)
 class Regression:
     solution: Solution
-    variables: Callable[[Floats], Floats] = _unchanged  # this problem's x, from the user's
+    variables: Callable[[Floats], Floats] = _unchanged  # makes this problem's x from the user's
     # Of the curve's coefficients by this problem's, where they differ: for the delta method.
     derivatives: Decimals | None = None
 
@@ -70,7 +70,7 @@ class Regression:
     @cached_property
     @precise
     def _basis(self) -> Decimals:
-        """Columns that mix the working terms into ones that are orthonormal under the weights."""
+        """R⁻¹ for the working terms: each column combines them into one orthonormal term."""
         elimination = self.solution.elimination
         kept = np.flatnonzero(elimination.kept).tolist()
         basis = np.full((len(elimination.kept), len(kept)), ZERO)
@@ -83,7 +83,7 @@ class Regression:
     @cached_property
     @precise
     def loadings(self) -> Decimals:
-        """How each coefficient moves with each orthonormal term."""
+        """R⁻¹ in the user's units: how each coefficient changes with each orthonormal term."""
         return self._for_coefficients(self.solution.design.terms.to_users_units(self._basis))
 
     @cached_property
@@ -97,8 +97,10 @@ class Regression:
         design, basis = self.solution.design, self._basis.astype(float)
         sizes = np.abs(basis).T @ self.solution.elimination.lengths.astype(float)
         is_plain = sizes.max() < _MOST_CANCELLATION * design.weight_scale**0.5
-        mixes = (
-            [] if is_plain else [[*map(double_double.from_decimal, mix)] for mix in self._basis.T]
+        doubled_basis = (
+            []
+            if is_plain
+            else [[*map(double_double.from_decimal, column)] for column in self._basis.T]
         )
         found = np.empty((basis.shape[1], variables.shape[1]))
         with np.errstate(all="ignore"):
@@ -108,7 +110,7 @@ class Regression:
                     highs = np.array([high for high, _ in terms])
                     found[:, rows] = basis[1:].T @ highs + basis[0, :, None]
                 else:
-                    found[:, rows] = [np.add(*combine(mix, terms)) for mix in mixes]
+                    found[:, rows] = [np.add(*combine(column, terms)) for column in doubled_basis]
         return found
 
     @cached_property
@@ -128,7 +130,7 @@ class Regression:
         if not (self.df and self.solution.sse):
             return np.full(design.sample.n, np.nan)
         with np.errstate(all="ignore"):
-            weighted = design.misfits(self.solution.working) * design.sample.root_weights
+            weighted = design.working_residuals(self.solution.working) * design.sample.root_weights
         return in_sigmas(weighted, self.df)
 
 

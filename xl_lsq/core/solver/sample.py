@@ -46,7 +46,7 @@ class Sample:
     weights: Floats | None
     names: tuple[str, ...]
     y_name: str = "y"
-    # For each variable that is a word's indicator, which column of words it came from.
+    # For each variable: which x column it is an indicator (dummy) of, or None if it is numeric.
     categories: tuple[int | None, ...] = ()
     numbering: Numbering = WITHIN_THE_DATA
     kept: NDArray[np.intp] | None = None  # each row's position before any were dropped
@@ -64,7 +64,7 @@ class Sample:
         return 1.0 if self.weights is None else np.sqrt(self.weights)
 
     def columns(self) -> list[list[int]]:
-        """The variables that each x column made."""
+        """The variables of each x column: one, or a category's indicators."""
         groups: dict[int, list[int]] = {}
         for j, column in enumerate(self.categories or [None] * len(self.x)):
             groups.setdefault(-1 - j if column is None else column, []).append(j)

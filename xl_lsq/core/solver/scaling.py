@@ -1,4 +1,7 @@
-"""Shifting and scaling a variable, without rounding it, to where sums of it are well behaved."""
+"""Centring and scaling a variable with no rounding, so that its sums neither cancel nor overflow.
+
+The results are called working values. The solver sees only those.
+"""
 
 import math
 from dataclasses import dataclass
@@ -8,7 +11,7 @@ import numpy as np
 
 from ..arithmetic import double_double
 from ..arithmetic.decimals import Floats, precise
-from ..arithmetic.double_double import Doubled
+from ..arithmetic.double_double import DoubleDouble
 from .spans import Span
 
 
@@ -16,7 +19,7 @@ from .spans import Span
 class Axis:
     """A working value is v·scale − centre, or ln(v/reference) on a logarithmic axis."""
 
-    reach: float  # a bound on the root mean square of the data's working values
+    rms_bound: float  # a bound on the root mean square of the data's working values
     scale: float = 1.0  # a power of two
     centre: float = 0.0
     reference: float | None = None
@@ -24,20 +27,20 @@ class Axis:
     def place(self, values: Floats) -> Floats:
         """Working values for the data that the axis was made for."""
         if self.reference is not None:
-            return np.log1p((values - self.reference) / self.reference)  # none is below it
+            return np.log1p((values - self.reference) / self.reference)  # which is the least value
         if self.scale != 1:
             values = values * self.scale
         return values - self.centre if self.centre else values
 
-    def place_any(self, values: Floats) -> Doubled:
-        """Working values for any numbers at all, whose shift need not fit in one double."""
+    def place_any(self, values: Floats) -> DoubleDouble:
+        """Working values for new numbers, which may not centre exactly in one double."""
         if self.reference is not None:
             return _log_ratio(values, self.reference), None
         if self.centre:
             return double_double.two_sum(values * self.scale, -self.centre)
         return self.place(values), None
 
-    def restore(self, working: Doubled) -> Floats:
+    def restore(self, working: DoubleDouble) -> Floats:
         high, low = double_double.add(working, (self.centre, None))
         total: Floats = high + low
         return total / self.scale if self.reference is None else self.reference * np.exp(total)
@@ -55,13 +58,13 @@ class Axis:
         return Decimal(self.centre) * self.unit
 
     @property
-    def hidden_size(self) -> float:
-        """What the shift took off each value's size, and so off its rounding error's."""
+    def shift(self) -> float:
+        """How much smaller centring made each value. Its rounding error is still the original's."""
         return abs(self.centre) if self.reference is None else 1.0
 
 
 def plain_axis(span: Span, *, may_shift: bool = True) -> Axis:
-    """An axis that touches the data only where that is both needed and exact."""
+    """An axis that centres or scales the data only where that is both needed and exact."""
     scale = 1.0 if span.is_moderate else scale_to_one(max(-span.lowest, span.highest))
     lowest, highest = span.lowest * scale, span.highest * scale
     # Doubles within a factor of two of each other subtract exactly (Sterbenz's lemma).
@@ -70,7 +73,10 @@ def plain_axis(span: Span, *, may_shift: bool = True) -> Axis:
 
 
 def median_axis(values: Floats) -> Axis:
-    """An axis for taking powers: centred amid the data. Its reach, about one, bounds each value."""
+    """An axis for taking powers: centred on the median, and scaled so that each value is about 1.
+
+    Its `rms_bound` bounds every value, and so its powers bound the values' powers.
+    """
     lowest, highest = float(values.min()), float(values.max())
     scale = scale_to_one(highest / 2 - lowest / 2 or highest)
     some = np.sort(values[:: 1 + len(values) // 1000])

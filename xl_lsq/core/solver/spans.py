@@ -30,13 +30,13 @@ class Span(NamedTuple):
 
 
 def spans(variables: Floats) -> list[Span]:
-    """A span for each row: tight if it is far from zero or not moderate, else perhaps loose."""
+    """A span for each variable. It is the exact min and max where centring or scaling needs it."""
     count, n = variables.shape
     if n <= LONGEST_BLOCK:
         return tight_spans(variables)
     if count == 1 or variables.strides[1] == variables.itemsize:
         return [_quick_span(values) for values in variables]
-    # numpy is many times slower along a stride, so straighten a block at a time.
+    # numpy is many times slower on strided data, so copy a block at a time.
     ends, squares = [], np.zeros(count)
     with np.errstate(all="ignore"):
         for rows in row_blocks(n, count):
@@ -54,9 +54,9 @@ def tight_spans(variables: Floats) -> list[Span]:
 
 
 def _quick_span(values: Floats) -> Span:
-    """The values' length bounds them, and takes one quick pass where their extremes take two."""
-    glimpse = values[:: len(values) // 16].tolist()
-    if not Span(min(glimpse), max(glimpse)).is_far_from_zero:
+    """The Euclidean norm bounds every value, and takes one pass where min and max take two."""
+    subsample = values[:: len(values) // 16].tolist()
+    if not Span(min(subsample), max(subsample)).is_far_from_zero:
         tail = values[: len(values) % LONGEST_BLOCK]
         blocks = values[len(tail) :].reshape(-1, LONGEST_BLOCK)
         with np.errstate(all="ignore"):

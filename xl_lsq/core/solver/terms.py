@@ -1,7 +1,13 @@
 """A model's terms: the columns that y is regressed on.
 
-Terms are built from working values (see `axes`). The constant always comes first in a
-vector of coefficients, even for a model that leaves it out.
+Terms are built from working values (see `scaling`). The constant always comes first in a
+vector of coefficients, even for a model that leaves it out. Each kind of terms has:
+
+- `of_data` and `of_any`, which give the columns for the sample's own x and for any other;
+- `to_users_units`, which turns coefficients of those columns into coefficients of the user's x;
+- `rms_bounds` and `shifts`, for each column as for an `Axis`;
+- `are_rounded`, if a column is exact only to double-double precision;
+- `are_nested`, if dropping one term must drop all the later ones.
 """
 
 import math
@@ -13,7 +19,7 @@ import numpy as np
 
 from ..arithmetic import double_double
 from ..arithmetic.decimals import ZERO, Decimals, Floats
-from ..arithmetic.double_double import Doubled
+from ..arithmetic.double_double import DoubleDouble
 from .scaling import Axis
 
 
@@ -22,7 +28,7 @@ class Columns:
     """One term for each x."""
 
     axes: tuple[Axis, ...]
-    about: tuple[Decimal, ...] = ()  # the x at which the constant is the fit, if that is not zero
+    about: tuple[Decimal, ...] = ()  # the means, for a model in x − x̄
     are_rounded: ClassVar[bool] = False
     are_nested: ClassVar[bool] = False
 
@@ -31,17 +37,17 @@ class Columns:
         return self.axes[0].reference is not None
 
     @property
-    def reaches(self) -> list[float]:
-        return [axis.reach for axis in self.axes]
+    def rms_bounds(self) -> list[float]:
+        return [axis.rms_bound for axis in self.axes]
 
     @property
-    def hidden_sizes(self) -> list[float]:
-        return [axis.hidden_size for axis in self.axes]
+    def shifts(self) -> list[float]:
+        return [axis.shift for axis in self.axes]
 
-    def of_data(self, x: Floats) -> list[Doubled]:
+    def of_data(self, x: Floats) -> list[DoubleDouble]:
         return [(axis.place(x[index]), None) for index, axis in enumerate(self.axes)]
 
-    def of_any(self, x: Floats) -> list[Doubled]:
+    def of_any(self, x: Floats) -> list[DoubleDouble]:
         return [axis.place_any(values) for axis, values in zip(self.axes, x, strict=True)]
 
     def to_users_units(self, coefficients: Decimals) -> Decimals:
@@ -68,7 +74,7 @@ class Columns:
 
 @dataclass(frozen=True)
 class Powers:
-    """x, x², x³… in doubled precision: rounded to doubles, they can cost half the digits."""
+    """x, x², x³… in double-double precision: rounded to doubles, they can cost half the digits."""
 
     axis: Axis
     degree: int
@@ -78,14 +84,14 @@ class Powers:
     are_nested: ClassVar[bool] = True
 
     @property
-    def reaches(self) -> list[float]:
-        return [self.axis.reach**power for power in range(1, self.degree + 1)]
+    def rms_bounds(self) -> list[float]:
+        return [self.axis.rms_bound**power for power in range(1, self.degree + 1)]
 
     @property
-    def hidden_sizes(self) -> list[float]:
-        return [self.axis.hidden_size] + [0.0] * (self.degree - 1)
+    def shifts(self) -> list[float]:
+        return [self.axis.shift] + [0.0] * (self.degree - 1)
 
-    def of_any(self, x: Floats) -> list[Doubled]:
+    def of_any(self, x: Floats) -> list[DoubleDouble]:
         powers = [self.axis.place_any(x[0])]
         while len(powers) < self.degree:
             powers.append(double_double.multiply(powers[-1], powers[0]))
@@ -109,22 +115,22 @@ class Powers:
 class Products:
     """Each x, then the exact products of pairs of them. Their axes only scale."""
 
-    axes: tuple[Axis, ...]  # whose reaches bound every value
+    axes: tuple[Axis, ...]  # whose `rms_bound` bounds every value
     pairs: tuple[tuple[int, int], ...]
     are_logarithms: ClassVar[bool] = False
     are_rounded: ClassVar[bool] = False
     are_nested: ClassVar[bool] = False
 
     @property
-    def reaches(self) -> list[float]:
-        own = [axis.reach for axis in self.axes]
+    def rms_bounds(self) -> list[float]:
+        own = [axis.rms_bound for axis in self.axes]
         return [*own, *(own[i] * own[j] for i, j in self.pairs)]
 
     @property
-    def hidden_sizes(self) -> list[float]:
-        return [0.0] * len(self.reaches)
+    def shifts(self) -> list[float]:
+        return [0.0] * len(self.rms_bounds)
 
-    def of_any(self, x: Floats) -> list[Doubled]:
+    def of_any(self, x: Floats) -> list[DoubleDouble]:
         own = Columns(self.axes).of_any(x)
         return [*own, *(double_double.multiply(own[i], own[j]) for i, j in self.pairs)]
 

@@ -42,8 +42,8 @@ def _terms(sample: Sample, *, scaled: bool) -> _Terms:
     return _Terms(np.ascontiguousarray(rows.T), to_users)
 
 
-def _curvatures(rows: Floats) -> tuple[float, float]:
-    """The least and greatest of the cost's curvatures that are not zero."""
+def _eigenvalue_range(rows: Floats) -> tuple[float, float]:
+    """The least and greatest non-zero eigenvalues of XᵀX/n, the Hessian of the cost."""
     values = np.linalg.eigvalsh(rows.T @ rows / len(rows))
     return float(values[values > 1e-12 * values[-1]][0]), float(values[-1])
 
@@ -52,7 +52,7 @@ def _curvatures(rows: Floats) -> tuple[float, float]:
 def gradient_descent(sample: Sample, rate: float | None, steps: int | None) -> Floats:
     """A row for each step from zero: SSE/n, then the coefficients."""
     rows, to_users = _terms(sample, scaled=rate is None)
-    flattest, steepest = _curvatures(rows)
+    flattest, steepest = _eigenvalue_range(rows)
     if steps is None and rate is None:
         steps = int(np.ceil(np.log(1e-13) / np.log1p(-0.5 * flattest / steepest)))
         if steps > MAX_STEPS:
@@ -60,12 +60,12 @@ def gradient_descent(sample: Sample, rate: float | None, steps: int | None) -> F
     rate = rate or 0.5 / steepest
     if rate * steepest >= 2:
         raise _diverges(2 / steepest)
-    # The triangle of [X y] has the same errors as the data, and far fewer rows.
+    # R from the QR factorisation of [X y] gives the same SSE as the data, in far fewer rows.
     triangle = np.linalg.qr(np.column_stack([rows, sample.y]), mode="r") / np.sqrt(sample.n)
-    curvature, pull = rows.T @ rows / sample.n, sample.y @ rows / sample.n
+    hessian, xy = rows.T @ rows / sample.n, sample.y @ rows / sample.n
     path = np.zeros((1 + (_STEPS_AT_A_GIVEN_RATE if steps is None else steps), rows.shape[1]))
     for before, after in zip(path, path[1:], strict=False):  # noqa: RUF007
-        after[:] = before + rate * (pull - curvature @ before)
+        after[:] = before + rate * (xy - hessian @ before)
     errors = path @ triangle[:, :-1].T - triangle[:, -1]
     return np.column_stack([np.vecdot(errors, errors), path @ to_users.T])
 
@@ -78,13 +78,13 @@ def _updates(rows: Floats, rates: Floats, targets: Floats, weights: Floats) -> F
     """
     from scipy.linalg import blas
 
-    errors, pulls = np.empty_like(targets), rows * rates[:, None]
+    errors, scaled_rows = np.empty_like(targets), rows * rates[:, None]
     for start in range(0, len(rows), _BLOCK):
-        block, pull = rows[start : start + _BLOCK], pulls[start : start + _BLOCK]
+        block, scaled = rows[start : start + _BLOCK], scaled_rows[start : start + _BLOCK]
         unaided = targets[start : start + _BLOCK] - block @ weights
-        found = blas.dtrsm(1.0, (pull @ block.T).T, unaided, lower=True, diag=True)
+        found = blas.dtrsm(1.0, (scaled @ block.T).T, unaided, lower=True, diag=True)
         errors[start : start + _BLOCK] = found
-        weights += pull.T @ found
+        weights += scaled.T @ found
     return errors
 
 
@@ -109,9 +109,9 @@ def least_mean_squares(
     rows, to_users = _terms(sample, scaled=rate is None)
     size, passes = rows.shape[1], passes or (1 if rate else MAX_PASSES)
     if rate is None:
-        # Just enough to forget the start, since a larger rate would chase the last rows.
+        # The least rate at which the start decays by e⁻¹⁴. A larger one favours the last rows.
         powers = np.vecdot(rows, rows)
-        needed = 14 / (_curvatures(rows)[0] * passes * sample.n)
+        needed = 14 / (_eigenvalue_range(rows)[0] * passes * sample.n)
         rate = (
             min(needed * powers.mean(), 0.5) if is_normalised else min(needed, 0.5 / powers.max())
         )
@@ -134,7 +134,7 @@ def least_mean_squares(
 def adaptive_filter(
     signal: Floats, desired: Floats, taps: int, rate: float | None, is_normalised: bool
 ) -> tuple[NDArray[np.bool_], Floats]:
-    """Which rows have all that they need, and for those the output, error and new weights."""
+    """Which rows have no gap among their taps, and for those the output, error and weights."""
     history = np.concatenate([np.zeros(taps - 1), signal])
     rows = np.lib.stride_tricks.sliding_window_view(history, taps)[:, ::-1]
     is_whole = ~(np.isnan(rows).any(axis=1) | np.isnan(desired))

@@ -38,7 +38,7 @@ def worked_columns(line: Fit, form: str = "basic") -> WorkedColumns:
         columns |= {"y²": _product(y, y), "ŷ": line.predict(line.sample.x)}
     if form == "centred":
         m = line.moments
-        across, up = _less(x, m.mean_x), _less(y, m.mean_y)
+        across, up = _deviations(x, m.mean_x), _deviations(y, m.mean_y)
         columns |= {"x−x̄": across, "y−ȳ": up, "(x−x̄)²": _product(across, across)}
         columns["(x−x̄)(y−ȳ)"] = _product(across, up)
         sums |= {"(x−x̄)²": to_float(m.ssxx), "(x−x̄)(y−ȳ)": to_float(m.ssxy)}
@@ -47,7 +47,7 @@ def worked_columns(line: Fit, form: str = "basic") -> WorkedColumns:
     return WorkedColumns(headings, [columns[name] for name in headings], totals)
 
 
-def _less(values: Floats, mean: Decimal) -> Floats:
+def _deviations(values: Floats, mean: Decimal) -> Floats:
     high, low = double_double.from_decimal(mean)
     with np.errstate(all="ignore"):
         differences: Floats = (values - high) - low
