@@ -4,7 +4,7 @@ import struct
 from typing import Any
 
 from ..cells.block import Block
-from ..cells.values import Cell, CellError, Result, as_grid
+from ..cells.values import Cell, CellError, Result, rows_for_host
 from ..core.errors import VALUE
 from .extension.names import ERROR_NUMBERS, error_value
 
@@ -24,7 +24,7 @@ def _cell(value: Any) -> Cell:
 
 
 def to_calc(result: Result) -> list[list[Any]]:
-    return [[c if type(c) is float else cell_for_calc(c) for c in row] for row in as_grid(result)]
+    return rows_for_host(result, cell_for_calc)
 
 
 def cell_for_calc(cell: Cell) -> float | str:

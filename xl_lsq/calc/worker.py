@@ -28,7 +28,7 @@ def _call(name: str, values: list[Any]) -> Any:
         zeros = [block for block, value in zip(given, values, strict=True) if value == 0]
         with contextlib.suppress(LsqError):  # which the call itself then reports
             given = _without_blanks(function, given, zeros)
-    return to_calc(function(*given))
+    return to_calc(function.answer(*given))
 
 
 def _without_blanks(

@@ -1,4 +1,4 @@
-"""Keeping Python's cycle collector out of the way while many rows are built."""
+"""Pausing Python's garbage collector while many rows are built."""
 
 import gc
 from collections.abc import Callable

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, TypeAlias
@@ -11,6 +11,7 @@ import numpy as np
 
 from ..core.arithmetic.decimals import Floats, to_float
 from ..core.errors import NA, NUM
+from .array_results import ArrayResult
 from .limits import refuse_too_large
 
 # Each of Excel's error values, with its number in VBA.
@@ -48,7 +49,8 @@ class CellError:
 
 Cell: TypeAlias = float | str | bool | CellError | None
 Grid: TypeAlias = list[list[Cell]]
-Result: TypeAlias = Cell | Grid
+Array: TypeAlias = ArrayResult[Cell]
+Result: TypeAlias = Cell | Grid | Array
 
 NOT_AVAILABLE = CellError(NA, "The data does not define this figure.")
 OUT_OF_RANGE = CellError(NUM, "The figure is too large or too small for a cell.")
@@ -65,19 +67,33 @@ def figure_grid(figures: Iterable[Iterable[Decimal]]) -> Grid:
     return [[figure_cell(figure) for figure in row] for row in figures]
 
 
-def number_grid(numbers: Floats, undefined: Cell = OUT_OF_RANGE) -> Grid:
-    """A matrix as cells, with #NUM! for whatever a cell cannot hold, and `undefined` for NaN."""
+def number_array(numbers: Floats, undefined: Cell = OUT_OF_RANGE) -> Array:
+    """A matrix as a result, with #NUM! for whatever a cell cannot hold, and `undefined` for NaN."""
     refuse_too_large(*numbers.shape)
+    result: Array = ArrayResult.of(numbers + 0.0)  # adding zero turns −0 into 0
     sizes = np.abs(numbers)
-    misfits = ~(((sizes >= sys.float_info.min) & (sizes < np.inf)) | (sizes == 0))
-    cells: Any = numbers + 0.0
-    if misfits.any():
-        cells = cells.astype(object)
-        cells[misfits] = OUT_OF_RANGE
-        cells[np.isnan(numbers)] = undefined
-    grid: Grid = cells.tolist()
-    return grid
+    is_illegal = ~(((sizes >= sys.float_info.min) & (sizes < np.inf)) | (sizes == 0))
+    if is_illegal.any():
+        result.put(OUT_OF_RANGE, is_illegal).put(undefined, np.isnan(numbers))
+    return result
+
+
+def number_grid(numbers: Floats, undefined: Cell = OUT_OF_RANGE) -> Grid:
+    """The same as rows, for a short table that holds more than numbers."""
+    return number_array(numbers, undefined).rows()
+
+
+def as_plain(result: Result) -> Cell | Grid:
+    return result.rows() if isinstance(result, ArrayResult) else result
 
 
 def as_grid(result: Result) -> Grid:
-    return result if isinstance(result, list) else [[result]]
+    plain = as_plain(result)
+    return plain if isinstance(plain, list) else [[plain]]
+
+
+def rows_for_host(result: Result, convert: Callable[[Cell], Any]) -> list[list[Any]]:
+    """Rows of floats, with every other cell as `convert` gives it."""
+    if isinstance(result, ArrayResult):
+        return result.rows(convert)
+    return [[c if type(c) is float else convert(c) for c in row] for row in as_grid(result)]

@@ -44,7 +44,8 @@ def _udf(function: Function) -> Callable[..., Result]:
             values = bound.args
         try:
             with wire.in_date_system(values) as plain:
-                return function(*map(wire.from_vba, plain))
+                call = function.answer if wire.has_packed_range(plain) else function
+                return call(*map(wire.from_vba, plain))
         except LsqError as error:
             return function.on_error(error)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..cells.block import Block, python_cell
 from ..cells.python_values import as_block
-from ..cells.values import ERROR_NUMBERS, Cell, CellError, Result, as_grid
+from ..cells.values import ERROR_NUMBERS, Cell, CellError, Result, rows_for_host
 from ..core.errors import VALUE
 from ..core.series.calendar import date_system
 from .launch import IN_1904, PACKED_RANGE
@@ -31,6 +31,11 @@ def _is_marked(value: Any, mark: str) -> bool:
     return (
         isinstance(value, tuple) and bool(value) and isinstance(value[0], str) and value[0] == mark
     )
+
+
+def has_packed_range(values: Sequence[Any]) -> bool:
+    """Only VBA packs a range, so such a call's result is bound for `to_vba`."""
+    return any(_is_marked(value, PACKED_RANGE) for value in values)
 
 
 def from_vba(value: Any) -> Block | None:
@@ -59,7 +64,7 @@ def to_vba(result: Result) -> list[list[Any]]:
     """Rows in which an int is an error's number, so that no text can be mistaken for one."""
     if isinstance(result, str):
         return [[result]]
-    return [[c if type(c) is float else _for_vba(c) for c in row] for row in as_grid(result)]
+    return rows_for_host(result, _for_vba)
 
 
 def _for_vba(cell: Cell) -> Any:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..cells.values import CellError, Result
+from ..cells.values import Cell, CellError, Grid
 from ..core.errors import quoted
 from . import (
     algebra,
@@ -37,7 +37,7 @@ FUNCTIONS = {
 }
 
 
-def evaluate(name: str, *arguments: Any) -> Result:
+def evaluate(name: str, *arguments: Any) -> Cell | Grid:
     """Call a worksheet function as a cell would.
 
     A range is a list of rows, and None is a blank or an omitted argument. The result is one

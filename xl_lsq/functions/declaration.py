@@ -11,10 +11,9 @@ from functools import cached_property
 from typing import Any
 
 from ..cells.block import Block
-from ..cells.collector import uncollected
 from ..cells.parsing.text import Kind
 from ..cells.python_values import as_block
-from ..cells.values import CellError, Result
+from ..cells.values import Cell, CellError, Grid, Result, as_plain
 from ..core.errors import VALUE, LsqError
 
 _SKIPPED_BY_A_WORD = ("x", "table3", "risk_free")
@@ -58,10 +57,12 @@ class Function:
         names = (f"[{a.name}]" if a.is_optional else a.name for a in self.arguments)
         return f"{self.name}({', '.join(names)})"
 
-    def __call__(self, *values: Any) -> Result:
-        return uncollected(lambda: self._answer(values))
+    def __call__(self, *values: Any) -> Cell | Grid:
+        """The result in plain Python values, as `evaluate` gives it."""
+        return as_plain(self.answer(*values))
 
-    def _answer(self, values: tuple[Any, ...]) -> Result:
+    def answer(self, *values: Any) -> Result:
+        """For a host: a long result is still an array."""
         try:
             return self.body(*self.read(values))
         except LsqError as error:
