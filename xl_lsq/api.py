@@ -7,7 +7,7 @@ import numpy as np
 
 from .cells.block import Block
 from .cells.new_points import read_new_points
-from .cells.observations import Observations, observe, refuse_errors
+from .cells.observations import Observations, observe
 from .cells.options import read_level, read_rate
 from .cells.orientation import orient
 from .cells.python_values import as_block
@@ -114,7 +114,6 @@ def _observations(x: Any, y: Any, weights: Any) -> Observations:
     _refuse_different_indexes(x, y, weights)
     y_block, x_block = as_block(y), as_block(x)
     weights_block: Block | None = None if weights is None else as_block(weights)
-    refuse_errors([y_block, x_block, weights_block])
     variables = orient(y_block, x_block, weights_block)
     labels = [*(_labels(y) or [""])[:1], *_labels(x)][: 1 + x_block.shape[1]]
     return observe(variables, labels=labels if variables.y.shape == y_block.shape else ())

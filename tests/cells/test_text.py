@@ -1,10 +1,10 @@
 import pytest
 
-from xl_lsq.cells.parsing.text import Habits, Kind, read_texts
+from xl_lsq.cells.parsing.text import Kind, Locale, read_texts
 
 
 def read(text, *neighbours):
-    return read_texts([text, *neighbours], Habits())[text]
+    return read_texts([text, *neighbours], Locale())[text]
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def read(text, *neighbours):
         # Excel shows 2024-01-31 as 45322.
         *[("2024-01-31", 45322), ("31/01/2024", 45322), ("1/31/24", 45322), ("31.01.2024", 45322)],
         *[("31-Jan-24", 45322), ("January 31, 2024", 45322), ("2024/1/31", 45322)],
-        *[("Jan 2024", 45292), ("Jan-24", 45292), ("2024-01", 45292), ("2024-Q2", 45383)],
+        *[("Jan 2024", 45292), ("Jan-24", 45292), ("2024-01", 45292), ("June-24", 45444)],
         *[("2024-01-31T06:00:00Z", 45322.25), ("1/31/2024 6:00 PM", 45322.75), ("12:00", 0.5)],
         *[("2024-01-31 01:00:00-05:00", 45322.25), ("1/1/2024", 45292), ("12/31/99", 36525)],
     ],
@@ -49,9 +49,9 @@ def test_text_that_is_no_number(text):
 
 
 def test_neighbours_settle_text_that_means_two_things():
-    assert read("1,234")[0] == read("01/02/2024")[0] == Kind.UNCLEAR
+    assert read("1,234")[0] == read("01/02/2024")[0] == Kind.AMBIGUOUS
     assert read("1,234", "2.5")[1] == read("1.234", "2,5")[1] == 1234
     assert read("1,234", "2,5")[1] == 1.234
-    assert read("1,234", "2,5", "2.5")[0] == Kind.UNCLEAR
+    assert read("1,234", "2,5", "2.5")[0] == Kind.AMBIGUOUS
     assert read("01/02/2024", "31/01/2024")[1] == 45323
     assert read("01/02/2024", "01/31/2024")[1] == 45293

@@ -31,8 +31,8 @@ def test_each_example(excel, function):
     "code", ["#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A"]
 )
 def test_errors_survive_both_ways(excel, code):
-    excel.put("A1", [[1, 3, 5], [2, 5, CellError(code)]])
-    assert excel.enter("E1", "=LSQ_SLOPE(C1:C2)") == CellError(code)
+    excel.put("A1", [[1, 3, 5], [2, 5, CellError(code)], [None, None, 7]])
+    assert excel.enter("E1", "=LSQ_SLOPE(C1:C3)") == CellError(code)
     assert excel.enter("F1", "=LSQ_PREDICT(C1:C2,A1:B2)") == column(11, CellError(code))
     assert excel.enter("G1", "=LSQ_PREDICT(C2,A1:B2)") == CellError(code)
 

@@ -281,11 +281,11 @@ def test_filtered_rows_are_left_out_and_the_table_gets_a_sheet_of_its_own(excel,
 @pytest.mark.parametrize(
     ("stamps", "serials"),
     [
-        ([202311, "202312", 202401], [45231, 45261, 45292]),
+        ([202311, "202312", 202401], [1, 2, 3]),
         ([20240130, 20240131, 20240201], [45321, 45322, 45323]),
     ],
 )
-def test_numbers_that_spell_out_dates_become_dates(excel, stamps, serials):
+def test_stamps_become_months_or_dates(excel, stamps, serials):
     excel.put("A1", [HEADER, *map(list, zip(stamps, [1, 2, 4], strict=True))])
     press(excel, "A1")
     assert excel.values("D2:D4") == plotted(excel)[0] == column(*serials)

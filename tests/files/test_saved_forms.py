@@ -94,7 +94,7 @@ def test_names_stay_text_in_a_report(run, tmp_path):
 
 def test_public_workbooks_as_they_are(run):
     chapter = shared_file("data/workbooks/chapternineLinearModel.xlsx")
-    assert "Left out the totals in row 43" in run("table", chapter, "--x", "B", "--y", "C")[1]
+    assert "Left out the totals in rows 43, 44" in run("table", chapter, "--x", "B", "--y", "C")[1]
     # The author fitted the first 23 rows, and Excel's ToolPak left its slope in E69.
     saved = openpyxl.load_workbook(chapter, data_only=True).worksheets[0]["E69"].value
     table = run("table", chapter, "--range", "B2:C25")[1]
@@ -106,8 +106,8 @@ def test_public_workbooks_as_they_are(run):
 @pytest.mark.parametrize(
     ("header", "stamps", "same_as"),
     [
-        ("t", "202311 202312 202401 202402", "2023-11 2023-12 2024-01 2024-02"),
-        ("Month", "202401 202402 202403 202404", "2024-01 2024-02 2024-03 2024-04"),
+        ("t", "202311 202312 202401 202402", "1 2 3 4"),
+        ("Month", "202401 202402 202403 202404", "1 2 3 4"),
         ("t", "20240130 20240131 . 20240201", "2024-01-30 2024-01-31 . 2024-02-01"),
         ("Units", "200001 200002 200003 200004", "1 2 3 4"),
         ("Price", "190010 200010 210010 220010", "0 10000 20000 30000"),

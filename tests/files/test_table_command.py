@@ -88,7 +88,6 @@ def test_files_as_people_save_them(table, tmp_path, content):
         (PLAIN.replace("1400", "#REF!"), (), "#REF! error in row 3"),
         (PLAIN.replace("1400", "1,400"), (), "Row 3 of data.csv has more fields"),
         (PLAIN.replace("1400", '"1400'), (), "never closed"),
-        ("q,x,y\na,1,2\nb,2,4\nSubtotal,3,6\nc,4,5\n", (), '"Subtotal" in row 4'),
         ("a,b,c\n1,2,3\n2,3,5\n3,5,8\n", (), 'A "a", B "b", C "c". Choose with --x and --y'),
         (PLAIN, ("--x", "Year"), '"Year" is not a column'),
         (PLAIN, ("--range", "nowhere"), "is not a range"),

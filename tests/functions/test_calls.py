@@ -105,7 +105,7 @@ def test_check_explains_errors_inside_a_result():
     assert '"x2" is explained' in findings(column(1, 3, 2, 5), [[1, 2], [2, 4], [3, 6], [4, 8]])
     assert "too large or too small" in findings([[45658, 100], [45659, 103], [45660, 107]], "exp")
     assert "as many rows as coefficients" in findings([[1, 1], [2, 3]])
-    assert "looks like months" in findings([[202311, 1], [202312, 2], [202401, 4]])
+    assert "counts months, with 202311 as 1" in findings([[202311, 1], [202312, 2], [202401, 4]])
     assert "LSQ_COEF gives its 2 slopes" in findings(*PLANE)
 
 
@@ -174,6 +174,7 @@ def test_any_arguments_give_a_rectangle_of_legal_cells(function, data):
         assert (
             str(result) in text
             or result.reason in text
+            or "LSQ_EACH" in text  # a few functions pair two blocks, and LSQ_CHECK does not
             or (" slopes" in result.reason and " slopes" in text)
         )
 

@@ -94,7 +94,9 @@ def test_returns(kind):
     ends = period_ends("monthly", STOCK)[0]
     expected = (ends.pct_change() if kind == "simple" else np.log(ends).diff()).dropna()
     found = evaluate("LSQ_RETURNS", [["Day", "ACME"], *rows(STOCK)], "monthly", kind)
-    assert_matches(found, [["Day", "ACME"], *rows(expected)], 1e-11)
+    # The list stops on 14 June, so that month has no return yet.
+    *whole, [last, _] = rows(expected)
+    assert_matches(found, [["Day", "ACME"], *whole, [last, ""]], 1e-11)
     assert "2024-02-01" in evaluate("LSQ_RETURNS", [[45322, 1], [45323, 0]]).reason
 
 
@@ -120,7 +122,7 @@ def test_month_ends_meet_last_trading_days_and_yyyymm():
 
 
 def test_a_three_factor_regression_as_the_manual_shows_it(run, tmp_path):
-    returns = period_ends("monthly", STOCK)[0].pct_change().dropna()
+    returns = period_ends("monthly", STOCK)[0].pct_change().dropna()[:-1]
     months, factors = (
         pd.period_range("2020-06", periods=60, freq="M"),
         RANDOM.normal(size=(60, 4)).round(2),
@@ -133,7 +135,7 @@ def test_a_three_factor_regression_as_the_manual_shows_it(run, tmp_path):
         for row, (month, cells) in enumerate(zip(months, factors, strict=True), start=1):
             sheet.write_row(row, 3, [month.year * 100 + month.month, *cells])
         sheet.write_array_formula("J1:O42", '=LSQ_ALIGN(LSQ_RETURNS(A:B, "monthly"), D:H)')
-    formula = '=LSQ_COEF(100*K2:K42-O2:O42, L2:N42, , , , "hac 3")'
+    formula = '=LSQ_COEF(100*K2:K41-O2:O41, L2:N41, , , , "hac 3")'
     table = pd.DataFrame(factors, months).loc[returns.index.to_period("M")].to_numpy()
     peer = sm.OLS(100 * returns.to_numpy() - table[:, 3], sm.add_constant(table[:, :3]))
     errors = [

@@ -17,11 +17,11 @@ from ..core.arithmetic.decimals import Floats
 from ..core.errors import NUM, VALUE, LsqError
 from ..core.series.calendar import epoch
 from .parsing.dates import serial
-from .parsing.text import Habits, Kind, read_texts
+from .parsing.text import Kind, Locale, has_points_beside_hundreds, may_be_read_two_ways, read_texts
 from .values import Cell, CellError, Grid
 
 ROW_TYPES = (list, tuple, np.ndarray)
-_DEFAULT_HABITS = Habits()
+_NO_LOCALE = Locale()
 _STRETCH = 1024
 
 
@@ -36,7 +36,7 @@ class Block:
         cls,
         rows: Sequence[Sequence[Any]],
         convert: Callable[[Any], Cell] | None = None,
-        habits: Habits = _DEFAULT_HABITS,
+        locale: Locale = _NO_LOCALE,
     ) -> Self:
         """`convert` turns whatever is not a float into a cell."""
         width = len(rows[0]) if len(rows) else 0
@@ -56,7 +56,7 @@ class Block:
         places = np.flatnonzero(np.isnan(values)).tolist()
         convert = convert or python_cell
         others = [convert(rows[place // width][place % width]) for place in places]
-        return cls.of_parts(values, places, others, habits)
+        return cls.of_parts(values, places, others, locale)
 
     @classmethod
     def of_parts(
@@ -64,12 +64,12 @@ class Block:
         values: Floats,
         places: Sequence[int],
         others: Sequence[Cell],
-        habits: Habits = _DEFAULT_HABITS,
+        locale: Locale = _NO_LOCALE,
     ) -> Self:
         """Fills `values` with `others`, which stand at `places`, counted row by row."""
         if not others:
             return cls(values)
-        texts = read_texts({cell for cell in others if isinstance(cell, str)}, habits)
+        texts = read_texts({cell for cell in others if isinstance(cell, str)}, locale)
         kinds, found = zip(*(texts.get(cell) or _read(cell) for cell in others), strict=True)  # type: ignore[arg-type]
         values.put(places, found)
         if max(kinds) <= Kind.NUMBER:
@@ -83,6 +83,11 @@ class Block:
     def shape(self) -> tuple[int, int]:
         height, width = self.numbers.shape
         return height, width
+
+    @property
+    def has_words(self) -> bool:
+        """Whether it holds text that is neither a gap nor a value."""
+        return self.marks is not None and bool(self.marks[0].max(initial=0) >= Kind.WORD)
 
     def kinds(self) -> NDArray[np.uint8]:
         plain = (~np.isnan(self.numbers)).astype(np.uint8)
@@ -107,6 +112,49 @@ class Block:
         """A cell's text on one line, or "" if it holds none."""
         cell = self.cell(row, column)
         return " ".join(cell.split()) if isinstance(cell, str) else ""
+
+    def texts(self) -> NDArray[np.object_]:
+        """Each cell's text, or "" if it holds none."""
+        if self.marks is None:
+            return np.full(self.shape, "", object)
+        return np.where(self.marks[0] >= Kind.GAP, self.marks[1], "")
+
+    def read_again(self, locale: Locale) -> Self:
+        """With only these cells as evidence for text that can be read in two ways."""
+        if self.marks is None:
+            return self
+        is_value = np.isin(self.marks[0], (Kind.NUMBER_TEXT, Kind.DATE_TEXT, Kind.AMBIGUOUS))
+        columns = [
+            texts[mask].tolist() for texts, mask in zip(self.marks[1].T, is_value.T, strict=True)
+        ]
+        if not any(may_be_read_two_ways(texts) for texts in columns):
+            return self
+        if any(map(has_points_beside_hundreds, columns)) and locale.usual_grouping is None:
+            locale = locale._replace(usual_decimal=None)
+        texts, copy = self.marks[1][is_value].tolist(), self.rearranged(np.copy)
+        read = read_texts(set(texts), locale)
+        assert copy.marks
+        copy.marks[0][is_value], copy.numbers[is_value] = zip(
+            *map(read.__getitem__, texts), strict=True
+        )
+        return copy
+
+    def typed(self) -> Self:
+        """With numbers and dates for their text, as when a spreadsheet opens a text file."""
+        if self.marks is None:
+            return self
+        kinds, contents = self.marks
+        is_value = np.isin(kinds, (Kind.NUMBER_TEXT, Kind.DATE_TEXT))
+        kinds = np.where(is_value, np.uint8(Kind.NUMBER), kinds)
+        return type(self)(self.numbers, (kinds, contents) if (kinds > Kind.NUMBER).any() else None)
+
+    def blanked(self, where: Any) -> Self:
+        """A copy with those cells, or those rows, emptied."""
+        copy = self.rearranged(np.copy)
+        copy.numbers[where] = np.nan
+        if copy.marks:
+            copy.marks[0][where] = Kind.BLANK
+        return copy
 
     def rearranged(self, change: Callable[[Any], Any]) -> Self:
         """The same change of shape, made to every array."""

@@ -1,15 +1,18 @@
 """Reading the x values to predict at, which follow the same rules as the data."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.arithmetic.decimals import Floats
 from ..core.errors import NA, VALUE, LsqError, counted, quoted
+from ..core.series.calendar import is_year
 from .block import Block
 from .observations import Observations
 from .parsing.text import Kind
-from .predictors import variables_of
+from .predictors import Predictor, variables_of
+from .time.label_axis import LabelAxis
 from .values import Cell, CellError, Grid
 
 _GAP = CellError(NA, "There is no x to predict at.")
@@ -37,9 +40,20 @@ def read_new_points(new_x: Block, data: Observations) -> NewPoints:
         shape, points = (new_x.shape[0], 1), new_x
     else:
         raise LsqError(VALUE, f"new_x needs {counted(width, 'column')}, as x has.")
-    x = variables_of(data.predictors, points)
+    predictors = _for_labels(data) if points.has_words else data.predictors
+    x = variables_of(predictors, points)
     missing = np.flatnonzero(np.isnan(x).any(axis=0)).tolist()
     return NewPoints(x, shape, {row: _stand_in(points, row, data) for row in missing})
+
+
+def _for_labels(data: Observations) -> list[Predictor]:
+    """Beside plain years, FY26 is a year too."""
+    return [
+        replace(p, axis=LabelAxis.of_years())
+        if not (p.axis or p.levels) and is_year(data.sample.x[variables[0]]).all()
+        else p
+        for p, variables in zip(data.predictors, data.sample.columns(), strict=True)
+    ]
 
 
 def _stand_in(points: Block, row: int, data: Observations) -> Cell:
@@ -54,6 +68,6 @@ def _stand_in(points: Block, row: int, data: Observations) -> Cell:
         cell = points[row : row + 1, j : j + 1]
         is_gap = cell.kinds()[0, 0] in (Kind.BLANK, Kind.GAP)
         if not is_gap and np.isnan(predictor.variables(cell)).any():
-            shown = quoted(str(cells[j]))
+            shown = quoted(f"{cells[j]:.15g}" if isinstance(cells[j], float) else str(cells[j]))
             return CellError(VALUE, f"{shown} is not a value of {quoted(predictor.name)}.")
     return _GAP

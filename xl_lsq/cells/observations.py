@@ -1,22 +1,33 @@
-"""From ranges to a sample: the header, errors, stray text, gaps and weights."""
+"""From ranges to a sample: the header, errors, stray text, gaps, subtotals and weights."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.errors import NA, NUM, VALUE, LsqError, quoted
+from ..core.arithmetic.decimals import Floats
+from ..core.errors import NA, NUM, VALUE, LsqError
 from ..core.solver.sample import WITHIN_THE_DATA, Numbering, Sample, refuse_too_many
 from .block import Block
+from .error_cells import refuse_errors, with_ends_as_gaps
+from .header import NO_HEADER, find_header
 from .limits import MAX_FIGURES, refuse_past
 from .orientation import Variables, orient
-from .parsing.text import Kind, describe_doubt
-from .predictors import Predictor, categorical, variables_of
+from .parsing.text import Kind
+from .predictors import Predictor, read_x, refuse_text
+from .time.axis import COUNT, DATES, plain_axis
+from .time.series import TimeSeries
+from .time.stamps import may_be_stamps
 from .values import CellError, Grid
 
+# Whether x is read as time where it is plainly that, wherever it can be, or never.
+Time = Literal["if plain", "needed", "never"]
+
 _DROPPED = CellError(NA, "This row was dropped.")
+_NO_ROWS = np.empty(0, np.intp)
 
 
 @dataclass(frozen=True)
@@ -26,6 +37,7 @@ class Observations:
     predictors: tuple[Predictor, ...]
     variables: Variables
     start: int  # how many rows the header takes, with any blank rows above it
+    subtotals: NDArray[np.intp]  # positions in `every_row`, where y is then NaN
 
     def rows_with_gaps(self) -> NDArray[np.intp]:
         """Positions in `every_row`. Blank rows below the data were never part of it."""
@@ -33,7 +45,7 @@ class Observations:
             return np.empty(0, np.intp)
         kinds = np.hstack([block.kinds() for block in self.variables[:2] if block])
         end = np.flatnonzero(kinds.any(axis=1))[-1] + 1 - self.start
-        return np.flatnonzero(~_has_values(self.every_row)[:end])
+        return np.setdiff1d(np.flatnonzero(~_has_values(self.every_row)[:end]), self.subtotals)
 
     def row_for_row(self, headings: Sequence[str], used: Grid) -> Grid:
         """Results for the rows that were used, set level with the input's rows."""
@@ -50,25 +62,50 @@ class Observations:
             return np.empty(0, np.intp)
         return np.flatnonzero(_has_values(self.every_row) & (self.every_row.weights == 0))
 
+    def over_time(self) -> "Observations":
+        """With months that repeat running on from year to year, and not as a category."""
+        y, x, weights, _ = self.variables
+        if x is None or self.predictors[0].axis or len(self.predictors) > 1:
+            return self
+        if not (self.sample.has_categories or may_be_stamps(self.every_row.x[0])):
+            return self
+        body = Variables(y[self.start :], x[self.start :], weights and weights[self.start :])
+        names = [self.sample.y_name, self.predictors[0].name]
+        again = observe(
+            body, self.every_row.numbering, names, False, time="needed", subtotals=self.subtotals
+        )
+        return replace(again, variables=self.variables, start=self.start)
 
-def read_ranges(data: Block, x: Block | None, weights: Block | None = None) -> Observations:
+    def series(self) -> TimeSeries:
+        """For a function that needs x to be time. Refuses a date that is there twice."""
+        data = self.over_time()
+        if len(data.predictors) > 1 or data.sample.has_categories:
+            raise LsqError(VALUE, "x must be one column of dates, periods or numbers.")
+        sample = data.sample.keeping(np.argsort(data.sample.x[0], kind="stable"))
+        if (x := self.variables.x) is None:
+            return TimeSeries(sample, COUNT)
+        has_dates = x.marks is not None and (x.marks[0][self.start :] == Kind.DATE_TEXT).any()
+        axis = data.predictors[0].axis or (DATES if has_dates else plain_axis(sample.x[0]))
+        return TimeSeries(sample, axis)
+
+
+def read_ranges(
+    data: Block,
+    x: Block | None,
+    weights: Block | None = None,
+    *,
+    pairs_blocks: bool = False,
+    time: Time = "if plain",
+) -> Observations:
     """The `data, [x], [weights]` of a formula."""
-    refuse_errors([data, x, weights])
-    variables = orient(data, x, weights)
-    return observe(variables, Numbering(noun="column" if variables.runs_across else "row"))
-
-
-def refuse_errors(blocks: Sequence[Block | None], numbering: Numbering = WITHIN_THE_DATA) -> None:
-    """Raise the first error cell met, row by row."""
-    found = [
-        (row, order, str(block.cell(row, column)))
-        for order, block in enumerate(blocks)
-        if block and block.marks
-        for row, column in np.argwhere(block.marks[0] == Kind.ERROR)[:1].tolist()
-    ]
-    if found:
-        row, _, code = min(found)
-        raise LsqError(code, f"There is a {code} error in {numbering.place(row)}.")
+    try:
+        variables = orient(data, x, weights, pairs_blocks=pairs_blocks)
+    except LsqError:
+        refuse_errors([data, x, weights])  # which explain a wrong shape better
+        raise
+    return observe(
+        variables, Numbering(noun="column" if variables.runs_across else "row"), time=time
+    )
 
 
 def observe(
@@ -76,39 +113,45 @@ def observe(
     numbering: Numbering = WITHIN_THE_DATA,
     labels: Sequence[str] = (),
     may_have_header: bool = True,
+    *,
+    time: Time = "if plain",
+    subtotals: NDArray[np.intp] = _NO_ROWS,
 ) -> Observations:
-    """`labels` name y, then each x, where there is no header to."""
-    width = variables.x.shape[1] if variables.x else 1
+    """`labels` name y, then each x, where there is no header to. `subtotals` are already known."""
+    y, x, weights, _ = variables
+    width = x.shape[1] if x else 1
     refuse_too_many(width)
-    has_text = any(block.marks for block in variables[:3] if block)
-    start = _header_end([b for b in variables[:2] if b]) if has_text and may_have_header else 0
-    if start:
-        labels = [b.label(start - 1, j) for b in variables[:2] if b for j in range(b.shape[1])]
-    y_name, *x_names = _names(labels, width)
-    numbering = numbering.after(start)
+    header = NO_HEADER
+    if any(block.marks for block in (y, x, weights) if block):
+        header = find_header(y, x, numbering) if may_have_header else NO_HEADER
+        refuse_errors([b[: header.end] for b in (y, x) if b], numbering)
+        numbering = numbering.after(header.end)
+        y, x, weights = (b and _body(b[header.end :], subtotals) for b in (y, x, weights))  # type: ignore[assignment]
+        refuse_errors([y, x, weights], numbering)
+    y_name, *x_names = _names(header.labels or labels, width)
+    refuse_text(y_name, y, numbering)
+    if weights:
+        refuse_text("weights", weights, numbering)
 
-    y = variables.y[start:]
-    x = variables.x[start:] if variables.x else Block(np.arange(1.0, y.shape[0] + 1)[:, None])
-    weights = variables.weights and variables.weights[start:]
-    predictors = tuple(map(Predictor, x_names))
-    if has_text and any(
-        b.marks and b.marks[0].max(initial=0) >= Kind.WORD for b in (y, x, weights) if b
-    ):
-        predictors = _read_predictors(x_names, x, _usable(x, y, weights))
-        named = [(y_name, y), *((p.name, x[:, j : j + 1]) for j, p in enumerate(predictors))]
-        is_words = [False, *(p.levels is not None for p in predictors)]
-        for (name, column), may_be_words in zip(named, is_words, strict=True):
-            if not may_be_words:
-                _refuse_text(name, column, numbering)
-        if weights:
-            _refuse_text("weights", weights, numbering)
+    if x is None:
+        counts = np.arange(1.0, y.shape[0] + 1)
+        x = Block(
+            (counts - np.searchsorted(subtotals, counts - 1) if len(subtotals) else counts)[:, None]
+        )
+    predictors, x_values = tuple(map(Predictor, x_names)), x.numbers.T
+    if variables.x and time == "never":
+        for j, name in enumerate(x_names):
+            refuse_text(name, x[:, j : j + 1], numbering)
+    elif variables.x and (x.marks or any(map(may_be_stamps, x_values))):
+        usable = _usable(x, y, weights)
+        usable[subtotals] = False
+        predictors, x_values, found = _read_xs(x_names, x, usable, numbering, time == "needed")
+        subtotals = np.union1d(subtotals, found) if len(found) else subtotals
 
     names = tuple(name for predictor in predictors for name in predictor.variable_names)
-    refuse_too_many(len(names))
-    refuse_past(MAX_FIGURES, len(names) * y.shape[0], "The table of terms", "figures")
     every_row = Sample(
-        x=variables_of(predictors, x),
-        y=y.numbers[:, 0],
+        x=x_values,
+        y=(y.blanked(subtotals) if len(subtotals) else y).numbers[:, 0],
         weights=weights.numbers[:, 0] if weights else None,
         names=names,
         y_name=y_name,
@@ -119,29 +162,36 @@ def observe(
         ),
         numbering=numbering,
     )
-    return Observations(_used_rows(every_row), every_row, predictors, variables, start)
+    refuse_past(MAX_FIGURES, len(names) * y.shape[0], "The table of terms", "figures")
+    used = _used_rows(every_row)
+    return Observations(used, every_row, predictors, variables, header.end, subtotals)
 
 
-def _header_end(blocks: Sequence[Block]) -> int:
-    """The index just past the header, or 0 if there is none.
-
-    A header is the first row that holds anything, if it has no number and has a word over a
-    column of numbers. A word over words may just as well be a category.
-    """
-    top = np.hstack([block[:1].kinds() for block in blocks])
-    kinds = top if top.any() else np.hstack([block.kinds() for block in blocks])
-    first = int(np.argmax(kinds.any(axis=1)))
-    if (kinds[first] == Kind.NUMBER).any():
-        return 0
-    for column in np.flatnonzero(kinds[first] == Kind.WORD).tolist():
-        if column == 0 or not _is_all_words(blocks[1][first + 1 :, column - 1].kinds()):
-            return first + 1
-    return 0
+def _body(block: Block, subtotals: NDArray[np.intp]) -> Block:
+    return with_ends_as_gaps(block.blanked(subtotals) if len(subtotals) else block)
 
 
-def _is_all_words(kinds: NDArray[np.uint8]) -> bool:
-    is_word = kinds == Kind.WORD
-    return bool(is_word.any() and (is_word | (kinds == Kind.BLANK) | (kinds == Kind.GAP)).all())
+def _read_xs(
+    names: Sequence[str],
+    x: Block,
+    usable: NDArray[np.bool_],
+    numbering: Numbering,
+    needs_time: bool,
+) -> tuple[tuple[Predictor, ...], Floats, NDArray[np.intp]]:
+    predictors, subtotals, values = [], _NO_ROWS, []
+    for j, name in enumerate(names):
+        column = read_x(name, x[:, j : j + 1], usable, numbering, needs_time=needs_time)
+        predictors.append(column.predictor)
+        values.append(column.variables)
+        subtotals = np.union1d(subtotals, column.subtotals) if len(column.subtotals) else subtotals
+        refuse_too_many(terms := sum(map(len, values)))
+        refuse_past(MAX_FIGURES, terms * len(usable), "The table of terms", "figures")
+    if len(names) > 1 and usable[subtotals].any():
+        # A subtotal's other cells are no levels of their categories.
+        usable[subtotals] = False
+        return *_read_xs(names, x, usable, numbering, needs_time)[:2], subtotals
+    is_plain = all(p.levels is None and p.axis is None for p in predictors)
+    return tuple(predictors), x.numbers.T if is_plain else np.vstack(values), subtotals
 
 
 def _names(labels: Sequence[str], width: int) -> list[str]:
@@ -155,26 +205,6 @@ def _usable(x: Block, y: Block, weights: Block | None) -> NDArray[np.bool_]:
     usable: NDArray[np.bool_] = ~np.isnan(y.numbers[:, 0])
     usable &= ~np.isin(x.kinds(), (Kind.BLANK, Kind.GAP)).any(axis=1)
     return usable & (weights.numbers[:, 0] > 0) if weights else usable
-
-
-def _read_predictors(
-    names: Sequence[str], x: Block, used: NDArray[np.bool_]
-) -> tuple[Predictor, ...]:
-    kinds = x.kinds()
-    return tuple(
-        categorical(name, x[:, j : j + 1], used) if _is_all_words(kinds[:, j]) else Predictor(name)
-        for j, name in enumerate(names)
-    )
-
-
-def _refuse_text(name: str, column: Block, numbering: Numbering) -> None:
-    if column.marks is None or not (stray := column.marks[0][:, 0] >= Kind.WORD).any():
-        return
-    row = int(np.argmax(stray))
-    text = str(column.cell(row, 0))
-    is_word = column.marks[0][row, 0] == Kind.WORD
-    fault = "is not a number" if is_word else describe_doubt(text)
-    raise LsqError(VALUE, f"{quoted(text)} in {numbering.place(row)} ({quoted(name)}) {fault}.")
 
 
 def _has_values(sample: Sample) -> NDArray[np.bool_]:

@@ -10,7 +10,7 @@ from ..core.models.fit import Model
 from ..core.models.linear import LINEAR
 from ..core.models.names import parse_model, tidied
 from .block import Block
-from .observations import refuse_errors
+from .error_cells import refuse_errors
 from .parsing.text import Kind
 from .values import Cell, CellError
 

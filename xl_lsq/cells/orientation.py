@@ -13,7 +13,10 @@ class Variables(NamedTuple):
     runs_across: bool = False
 
 
-def orient(data: Block, x: Block | None, weights: Block | None) -> Variables:
+def orient(
+    data: Block, x: Block | None, weights: Block | None, *, pairs_blocks: bool = False
+) -> Variables:
+    """With `pairs_blocks`, two blocks of one shape pair up cell by cell, as in SLOPE and TREND."""
     if x is None:
         y, x, runs_across = _split(data)
     elif min(data.shape) == 1:
@@ -21,7 +24,12 @@ def orient(data: Block, x: Block | None, weights: Block | None) -> Variables:
         y = data.transposed() if runs_across else data
         x = alongside(y, x, runs_across, "x")
     elif x.shape == data.shape:
-        # SLOPE and TREND pair two blocks of one shape cell by cell.
+        if not pairs_blocks:
+            raise LsqError(
+                VALUE,
+                f"With two ranges, the first is y: one column or one row, not {_size(data)}. "
+                "To fit each of several y columns, use LSQ_EACH.",
+            )
         y, x, runs_across = _as_column(data), _as_column(x), False
         weights = weights and _as_column(weights)
     else:

@@ -1,22 +1,33 @@
-"""x columns as the variables of a regression: numbers as they are, and words as indicators."""
+"""An x column, read whole as numbers, time or a category."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..core.arithmetic.decimals import Floats
-from ..core.errors import NUM, LsqError, quoted
-from ..core.solver.sample import MAX_TERMS
+from ..core.errors import NUM, VALUE, LsqError, quoted
+from ..core.solver.sample import MAX_TERMS, Numbering
 from .block import Block
-from .parsing.text import Kind
+from .parsing.dates import has_the_shape_of_a_date
+from .parsing.numbers import looks_like_a_figure
+from .parsing.periods import parse_period
+from .parsing.summaries import summary_in
+from .parsing.text import Kind, describe_fault
+from .time.axis import TimeAxis, TimeColumn
+from .time.labels import has_split_years, mostly_periods, read_labels
+from .time.stamps import read_stamps
+
+_NO_ROWS = np.empty(0, np.intp)
 
 
 @dataclass(frozen=True)
 class Predictor:
     name: str
-    levels: tuple[str, ...] | None = None  # of a column of words; the first is the base
+    levels: tuple[str, ...] | None = None  # of a category; the first is the base
+    axis: TimeAxis | None = None  # of time, where x is not simply what the cells hold
 
     @property
     def variable_names(self) -> list[str]:
@@ -27,7 +38,7 @@ class Predictor:
     def variables(self, column: Block) -> Floats:
         """A row for each variable, with NaN wherever the column has no value for it."""
         if self.levels is None:
-            return column.numbers.T
+            return column.numbers.T if self.axis is None else self.axis.read(column)[None]
         numbering = {level.casefold(): index for index, level in enumerate(self.levels)}
         words = _words(column)
         known = {word: numbering.get(word.strip().casefold(), -1) for word in set(words)}
@@ -36,9 +47,81 @@ class Predictor:
         return np.where(codes < 0, np.nan, indicators)
 
 
-def categorical(name: str, column: Block, used: NDArray[np.bool_]) -> Predictor:
+class XColumn(NamedTuple):
+    predictor: Predictor
+    variables: Floats
+    subtotals: NDArray[np.intp] = _NO_ROWS
+
+
+def read_x(
+    name: str, column: Block, has_y: NDArray[np.bool_], numbering: Numbering, *, needs_time: bool
+) -> XColumn:
+    """`has_y` marks the rows that a fit could use."""
+    if not (column.has_words or has_split_years(column)):
+        return _numbers(name, column, _NO_ROWS, numbering, needs_time)
+    found = read_labels(column, has_y, numbering)
+    if found is None:
+        return _other_words(name, column, has_y, numbering)
+    if not isinstance(found, TimeColumn):
+        return _numbers(name, column, np.flatnonzero(found & has_y), numbering, needs_time)
+    if found.repeats and (not needs_time or np.isnan(found.x).all()):
+        used = has_y.copy()
+        used[found.subtotals] = False
+        return _category(name, column, used)._replace(subtotals=found.subtotals)
+    return XColumn(Predictor(name, axis=found.axis), found.x[None], found.subtotals)
+
+
+def _numbers(
+    name: str, column: Block, subtotals: NDArray[np.intp], numbering: Numbering, needs_time: bool
+) -> XColumn:
+    if stamps := read_stamps(column.numbers[:, 0], numbering, needs_time=needs_time):
+        subtotals = np.union1d(subtotals, stamps.subtotals)
+        return XColumn(Predictor(name, axis=stamps.axis), stamps.x[None], subtotals)
+    return XColumn(Predictor(name), column.numbers.T, subtotals)
+
+
+def _other_words(
+    name: str, column: Block, has_y: NDArray[np.bool_], numbering: Numbering
+) -> XColumn:
+    kinds = column.kinds()[:, 0]
+    is_word = kinds == Kind.WORD
+    words = [word.strip().casefold() for word in _words(column[has_y & is_word])]
+    is_all_words = np.isin(kinds, (Kind.WORD, Kind.BLANK, Kind.GAP)).all()
+    if is_all_words and (len(set(words)) < len(words) or len(words) < 2):
+        return _category(name, column, has_y)
+    texts = column.texts()[:, 0]
+    rows = np.flatnonzero((kinds >= Kind.WORD) & has_y).tolist()
+    if not rows:
+        return XColumn(Predictor(name), column.numbers.T)
+    row = next((i for i in rows if not (parse_period(texts[i]) or summary_in(texts[i]))), None)
+    if row is None:
+        fault = "mixes periods of different kinds. Write them all alike, or select just one kind"
+    elif mostly_periods(dict.fromkeys(words)) and is_word[row]:
+        place = numbering.place(row)
+        fault = f"holds periods, but {quoted(texts[row])} in {place} is not one"
+    elif is_all_words and not (looks_like_a_figure(t := texts[row]) or has_the_shape_of_a_date(t)):
+        fault = (
+            f"holds words such as {quoted(texts[row])} with none twice, so a fit would pass "
+            "through every point and say nothing. Give numbers or periods for x, or leave x out"
+        )
+    else:
+        raise _not_a_number(texts[row], name, numbering.place(row))
+    raise LsqError(VALUE, f"{quoted(name)} {fault}.")
+
+
+def refuse_text(name: str, column: Block, numbering: Numbering) -> None:
+    if column.has_words:
+        row = int(np.argmax(column.kinds()[:, 0] >= Kind.WORD))
+        raise _not_a_number(str(column.cell(row, 0)), name, numbering.place(row))
+
+
+def _not_a_number(text: str, name: str, place: str) -> LsqError:
+    return LsqError(VALUE, f"{quoted(text)} in {place} ({quoted(name)}) {describe_fault(text)}.")
+
+
+def _category(name: str, column: Block, used: NDArray[np.bool_]) -> XColumn:
     """Levels are alike whatever their case, as in Excel, and keep their first spelling."""
-    words = [word.strip() for word in dict.fromkeys(_words(column[used]))]
+    words = [word.strip() for word in dict.fromkeys(_words(column[used])) if word]
     spellings = {word.casefold(): word for word in reversed(words)}
     if len(spellings) > MAX_TERMS:
         raise LsqError(
@@ -46,11 +129,12 @@ def categorical(name: str, column: Block, used: NDArray[np.bool_]) -> Predictor:
             f"{quoted(name)} holds {len(spellings):,} different words. "
             f"Each would be a term, and the limit is {MAX_TERMS}.",
         )
-    return Predictor(name, tuple(spellings[key] for key in sorted(spellings)))
+    predictor = Predictor(name, tuple(spellings[key] for key in sorted(spellings)))
+    return XColumn(predictor, predictor.variables(column))
 
 
 def variables_of(predictors: Sequence[Predictor], x: Block) -> Floats:
-    if all(predictor.levels is None for predictor in predictors):
+    if all(predictor.levels is None and predictor.axis is None for predictor in predictors):
         return x.numbers.T
     return np.vstack([p.variables(x[:, j : j + 1]) for j, p in enumerate(predictors)])
 

@@ -8,7 +8,7 @@ from functools import partial
 
 from ..cells.parsing.dates import DAY_FIRST, MONTH_FIRST
 from ..cells.parsing.numbers import COMMA, POINT
-from ..cells.parsing.text import Habits
+from ..cells.parsing.text import Locale
 from ..cells.values import CellError, as_grid
 from ..core.errors import Refusal
 from ..core.models.names import parse_model
@@ -26,8 +26,8 @@ from .printing import aligned, cell_text, report_lines, source_lines, worked_tab
 _SETTLERS = {"decimal mark": "--decimal point or comma", "month first": "--dates dmy or mdy"}
 
 
-def _habits(options: Namespace) -> Habits:
-    return Habits(
+def _locale(options: Namespace) -> Locale:
+    return Locale(
         decimal_mark={"point": POINT, "comma": COMMA}.get(options.decimal),
         date_order={"dmy": DAY_FIRST, "mdy": MONTH_FIRST}.get(options.dates),
     )
@@ -45,7 +45,7 @@ def _selected(options: Namespace, *, takes_many_x: bool) -> tuple[Sheet, Selecti
     try:
         with progress.stage(f"Reading {options.file.name}"):
             return select_in_file(
-                options.file, Choices(wishes, options.sheet, options.range, _habits(options))
+                options.file, Choices(wishes, options.sheet, options.range, _locale(options))
             )
     except Refusal as refusal:
         raise _with_advice(str(refusal)) from None
@@ -77,7 +77,7 @@ def report(options: Namespace) -> None:
 
 def evaluate(options: Namespace) -> None:
     with progress.stage("Calculating"):
-        result = evaluate_formula(options.file, options.formula, options.sheet, _habits(options))
+        result = evaluate_formula(options.file, options.formula, options.sheet, _locale(options))
     if options.json:
         print(json.dumps(result, default=lambda error: {"error": error.code}))
     else:

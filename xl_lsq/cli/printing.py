@@ -2,7 +2,7 @@
 
 import math
 
-from ..cells.findings import dropped_rows
+from ..cells.findings import dropped_rows, time_readings
 from ..cells.values import Cell
 from ..core.errors import NUM, counted, printable, quoted
 from ..reports.regression_report import RegressionReport
@@ -49,7 +49,8 @@ def report_lines(report: RegressionReport) -> list[str]:
 
 
 def worked_table_lines(table: WorkedTable, *, abridged: bool) -> list[str]:
-    lines = [*table.selection.notes, *dropped_rows(table.selection.data), ""]
+    data = table.selection.data
+    lines = [*table.selection.notes, *dropped_rows(data), *time_readings(data), ""]
     columns = []
     for digits, heading, values, total in zip(table.digits, *table.worked, strict=True):
         figures = [*values.tolist(), total]

@@ -7,13 +7,12 @@ from collections import Counter
 from pathlib import Path
 
 import charset_normalizer
-import numpy as np
 
 from ..cells.addresses import LAST_ROW
 from ..cells.block import Block
 from ..cells.limits import MAX_CELLS, refuse_past
-from ..cells.parsing.numbers import POINT
-from ..cells.parsing.text import Habits, Kind
+from ..cells.parsing.numbers import COMMA, POINT
+from ..cells.parsing.text import Kind, Locale
 from ..cells.values import ERROR_NUMBERS, Cell, CellError
 from ..core.errors import Refusal
 from .sheet import Sheet, padded
@@ -27,7 +26,7 @@ _SPECIAL_FIELDS |= dict.fromkeys(("", "NaN", "nan"))
 _SPLIT_NUMBER = re.compile(r".*[0-9],[0-9]+(\.[0-9]+)?\W?")
 
 
-def read_delimited(path: Path, habits: Habits) -> Sheet:
+def read_delimited(path: Path, locale: Locale) -> Sheet:
     refuse_past(MAX_BYTES, path.stat().st_size, path.name, "bytes")
     content = path.read_bytes()
     refuse_past(LAST_ROW, max(map(content.count, (b"\n", b"\r"))), path.name, "lines")
@@ -37,15 +36,14 @@ def read_delimited(path: Path, habits: Habits) -> Sheet:
     delimiter, rows = _split(str(text), path.name)
     if delimiter == ",":
         _refuse_split_numbers(rows, path.name)
-        habits = habits._replace(decimal_mark=habits.decimal_mark or POINT)
     # Semicolons come from countries where 1.234 is over a thousand, but not only from there.
-    habits = habits._replace(trusts_a_point=delimiter != ";")
+    locale = locale._replace(
+        usual_decimal=None if delimiter == ";" else POINT,
+        usual_grouping=COMMA if delimiter == "," else None,
+    )
     refuse_past(MAX_CELLS, len(rows) * max(map(len, rows), default=0), path.name, "cells")
-    block = Block.of_rows(padded(rows), lambda field: _SPECIAL_FIELDS.get(field, field), habits)
-    kinds = block.kinds()
-    if block.marks:
-        block.marks[0][np.isin(kinds, (Kind.NUMBER_TEXT, Kind.DATE_TEXT))] = Kind.NUMBER
-    return Sheet(path.stem, block, kinds == Kind.DATE_TEXT)
+    block = Block.of_rows(padded(rows), lambda field: _SPECIAL_FIELDS.get(field, field), locale)
+    return Sheet(path.stem, block, block.kinds() == Kind.DATE_TEXT, False, locale, True)
 
 
 def _split(text: str, name: str) -> tuple[str, list[list[str]]]:

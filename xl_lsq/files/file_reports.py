@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..cells.addresses import Area
-from ..cells.parsing.text import Habits
+from ..cells.parsing.text import Locale
 from ..reports.regression_report import RegressionReport
 from ..reports.standalone_table import standalone_table
 from ..tables.column_choice import Wishes
@@ -21,12 +21,12 @@ class Choices(NamedTuple):
     wishes: Wishes
     sheet: str | None = None
     address: str | None = None
-    habits: Habits = Habits()
+    locale: Locale = Locale()
 
 
 def select_in_file(path: Path, choices: Choices) -> tuple[Sheet, Selection]:
     area = None if choices.address is None else Area.parse(choices.address)
-    sheet, _ = open_sheet(path, choices.sheet, choices.habits)
+    sheet, _ = open_sheet(path, choices.sheet, choices.locale)
     return sheet, select([sheet.piece(area)], choices.wishes)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import formualizer
 
 from ..cells.addresses import LAST_COLUMN, column_letters
-from ..cells.parsing.text import Habits
+from ..cells.parsing.text import Locale
 from ..cells.values import Result
 from ..core.errors import VALUE, LsqError
 from .engine import Engine, to_engine
@@ -20,14 +20,14 @@ _WHOLE_COLUMNS = re.compile(r"(.*!)?(\$?[A-Za-z]{1,3}):(\$?[A-Za-z]{1,3})")
 _WHOLE_ROWS = re.compile(r"(.*!)?(\$?[0-9]+):(\$?[0-9]+)")
 
 
-def evaluate_formula(path: Path, formula: str, sheet_name: str | None, habits: Habits) -> Result:
+def evaluate_formula(path: Path, formula: str, sheet_name: str | None, locale: Locale) -> Result:
     """The result of the formula, as if it were typed into a free cell of the sheet."""
     formula = "=" + formula.strip().removeprefix("=")
     try:
         formualizer.parse(formula)
     except (formualizer.ParserError, formualizer.TokenizerError) as error:
         raise LsqError(VALUE, f"The formula cannot be read: {error}.") from None
-    sheet, workbook = open_sheet(path, sheet_name, habits)
+    sheet, workbook = open_sheet(path, sheet_name, locale)
     with reading(path):
         names = workbook.sheet_names if workbook else []
         sheets = [sheet, *(workbook.sheet(n) for n in names if workbook and n != sheet.name)]
@@ -54,7 +54,12 @@ def _loaded(sheets: list[Sheet], workbook: Workbook | None) -> Engine:
     engine = Engine()
     for sheet in sheets:
         engine.workbook.add_sheet(sheet.name)
-        engine.workbook.set_values_batch(sheet.name, 1, 1, to_engine(sheet.block.rows()))
+        engine.workbook.set_values_batch(
+            sheet.name,
+            1,
+            1,
+            to_engine((sheet.block.typed() if sheet.is_text_file else sheet.block).rows()),
+        )
     return engine
 
 

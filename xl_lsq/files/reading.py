@@ -9,7 +9,7 @@ import formualizer
 import numpy as np
 import python_calamine
 
-from ..cells.parsing.text import Habits
+from ..cells.parsing.text import Locale
 from ..core.errors import Refusal, quoted
 from .delimited import read_delimited
 from .sheet import Sheet
@@ -33,7 +33,7 @@ def reading(path: Path) -> Iterator[None]:
         raise Refusal(f"{path.name} cannot be read as a workbook: {error}.") from None
 
 
-def open_sheet(path: Path, name: str | None, habits: Habits) -> tuple[Sheet, Workbook | None]:
+def open_sheet(path: Path, name: str | None, locale: Locale) -> tuple[Sheet, Workbook | None]:
     """The named sheet, or else the first that holds numbers, and the workbook if it is in one."""
     with reading(path):
         with path.open("rb") as file:
@@ -41,8 +41,8 @@ def open_sheet(path: Path, name: str | None, habits: Habits) -> tuple[Sheet, Wor
         if not is_workbook:
             if name is not None:
                 raise Refusal(f"{path.name} is a text file, which has no sheets to choose from.")
-            return read_delimited(path, habits), None
-        workbook = Workbook(path, habits)
+            return read_delimited(path, locale), None
+        workbook = Workbook(path, locale)
         names = [n for n in workbook.sheet_names if name is None or n.casefold() == name.casefold()]
         if not names:
             choices = ", ".join(map(quoted, workbook.sheet_names))

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ..cells.addresses import Area
 from ..cells.block import Block
+from ..cells.parsing.text import Locale
 from ..core.errors import VALUE, LsqError
 from ..tables.selection import Piece
 
@@ -16,14 +17,15 @@ class Sheet(NamedTuple):
     block: Block  # from A1
     is_date: NDArray[np.bool_]
     is_1904: bool = False
+    locale: Locale = Locale()
+    is_text_file: bool = False
 
     def piece(self, area: Area | None) -> Piece:
-        if area is None:
-            return Piece(1, 1, self.block)
+        area = area or Area(1, 1, *self.block.shape)
         block = self.block[area.top - 1 : area.bottom, area.left - 1 : area.right]
         if not block.numbers.size:
             raise LsqError(VALUE, f"There is nothing in {area.address()}.")
-        return Piece(area.top, area.left, block)
+        return Piece(area.top, area.left, block, locale=self.locale, is_text_file=self.is_text_file)
 
     def date_format(self, area: Area) -> str | None:
         """A number format for these cells, if they hold dates or times."""

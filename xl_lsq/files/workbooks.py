@@ -13,7 +13,7 @@ import python_calamine as calamine
 
 from ..cells.block import Block, python_cell
 from ..cells.limits import MAX_CELLS, refuse_past
-from ..cells.parsing.text import Habits
+from ..cells.parsing.text import Locale
 from ..cells.values import Cell, CellError
 from ..core.errors import Refusal, quoted
 from ..core.series.calendar import date_system
@@ -25,8 +25,8 @@ _MOMENTS = (dt.date, dt.time, dt.timedelta)
 
 
 class Workbook:
-    def __init__(self, path: Path, habits: Habits) -> None:
-        self.path, self.habits = path, habits
+    def __init__(self, path: Path, locale: Locale) -> None:
+        self.path, self.locale = path, locale
         settings = _settings(path)
         self.is_xlsx = bool(settings)
         # Libraries that write formulas ask for a recalculation, as they save no true values.
@@ -68,11 +68,11 @@ class Workbook:
         if self.is_stale or (self.is_xlsx and any(_is_inexact(rows[i][j]) for i, j in dates)):
             rows = self._as_the_engine_has_them(name, rows)
         with date_system(is_1904=self.is_1904):
-            block = Block.of_rows(rows, _cell, self.habits)
+            block = Block.of_rows(rows, _cell, self.locale)
         is_date = np.zeros(block.shape, dtype=bool)
         for place in dates:
             is_date[place] = True
-        return Sheet(name, block, is_date, self.is_1904)
+        return Sheet(name, block, is_date, self.is_1904, self.locale)
 
     def _as_the_engine_has_them(self, name: str, saved: list[list[Any]]) -> list[list[Any]]:
         workbook, height, width = self.engine.workbook, len(saved), len(saved[0])

@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from ..cells.block import Block
-from ..cells.observations import observe, refuse_errors
+from ..cells.error_cells import refuse_errors
+from ..cells.observations import observe
 from ..cells.orientation import Variables
 from ..cells.values import Result, figure_cell, figure_grid, number_grid
 from ..core.errors import DIV0, NA, VALUE, LsqError, counted
@@ -33,9 +34,7 @@ def solve(
     b = b if b.shape[1] == 1 else b.transposed()
     if a.shape[0] != b.shape[0]:
         raise LsqError(NA, f"A has {counted(a.shape[0], 'row')}, and b has {b.shape[0]:,}.")
-    data = observe(Variables(b, a, None))
-    if data.sample.has_categories:
-        raise LsqError(VALUE, "A must hold numbers, and one of its columns holds words.")
+    data = observe(Variables(b, a, None), time="never")
     if not data.sample.n:
         raise LsqError(DIV0, "No row of A and b is all numbers.")
     system = System(data.sample)

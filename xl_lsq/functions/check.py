@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
-from ..cells.findings import dropped_rows, undated_stamps
+from ..cells.findings import dropped_rows, time_readings
 from ..cells.observations import Observations
 from ..cells.values import OUT_OF_RANGE, Result, figure_cell
 from ..core.errors import NA, LsqError, counted, listed, quoted
@@ -44,7 +44,7 @@ def _undefined_figures(fit: Fit) -> Iterator[str]:
 
 
 def reading_notes(data: Observations) -> list[str]:
-    return [*dropped_rows(data), *undated_stamps(data)]
+    return [*dropped_rows(data), *time_readings(data)]
 
 
 def _diagnosis(fit: Fit, data: Observations | None) -> Diagnosis:

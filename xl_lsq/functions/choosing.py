@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..cells.block import Block
-from ..cells.observations import Observations, read_ranges, refuse_errors
+from ..cells.error_cells import refuse_errors
+from ..cells.observations import Observations, read_ranges
 from ..cells.orientation import alongside
 from ..cells.parsing.text import Kind
 from ..cells.values import NOT_AVAILABLE, Cell, CellError, Grid, Result, figure_cell

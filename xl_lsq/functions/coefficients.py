@@ -74,8 +74,8 @@ def fit_curve(model: Annotated[Model, _CURVE], data: Data, weights: Weights) -> 
 @worksheet_function(Ref("C1:D7"))
 def fit_ellipse(points: Annotated[Block, cells("points", "Two columns, x and y.")]) -> Result:
     """B, C, D, E and F of the ellipse x² + B·y² + C·xy + D·x + E·y + F = 0."""
-    data = read_ranges(points, None)
-    if data.variables.x is None or data.sample.has_categories:
+    data = read_ranges(points, None, time="never")
+    if data.variables.x is None:
         raise LsqError(VALUE, "points must be two columns of numbers.")
     return figure_grid([ellipse_through(data.sample)])
 

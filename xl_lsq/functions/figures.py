@@ -11,11 +11,11 @@ from ..core.models.equations import ALL_DIGITS
 from ..core.textbook.worked import proposed_line_sse
 from .declaration import worksheet_function
 from .examples import BLOCK, X, Y
-from .parameters import Analysed, Points, cells, number
+from .parameters import Analysed, Paired, Points, cells, number
 
 
 @worksheet_function(BLOCK)
-def slope(analysis: Analysed) -> Result:
+def slope(analysis: Paired) -> Result:
     """The slope b of the least-squares line, or the b of a curve."""
     if len(slopes := analysis.fit.slopes) > 1:
         raise LsqError(VALUE, f"This fit has {len(slopes)} slopes, and not one: use LSQ_FIT.")
@@ -23,7 +23,7 @@ def slope(analysis: Analysed) -> Result:
 
 
 @worksheet_function(Y, X)
-def intercept(analysis: Analysed) -> Result:
+def intercept(analysis: Paired) -> Result:
     """The intercept a of the least-squares line, or the a of a curve."""
     return figure_cell(analysis.fit.intercept)
 
@@ -35,7 +35,7 @@ def sse(analysis: Analysed) -> Result:
 
 
 @worksheet_function(BLOCK, "exp")
-def rsq(analysis: Analysed) -> Result:
+def rsq(analysis: Paired) -> Result:
     """R², the share of the variation in y that the fit explains."""
     return figure_cell(statistic(analysis.fit, "r2"))
 
@@ -43,7 +43,7 @@ def rsq(analysis: Analysed) -> Result:
 @worksheet_function("se", BLOCK)
 def stat(
     names: Annotated[Block, cells("name", f"One of {', '.join(STATISTICS)}. Or a range of them.")],
-    analysis: Analysed,
+    analysis: Paired,
 ) -> Result:
     """A statistic of the fit, by name. A range of names gives a range of results."""
 

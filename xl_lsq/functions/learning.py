@@ -67,9 +67,9 @@ def filter(
     method: Method,
 ) -> Result:
     """The Widrow–Hoff adaptive filter: each row's output, error and new weights."""
-    data = read_ranges(desired, signal)
+    data = read_ranges(desired, signal, time="never")
     every_row = data.every_row
-    if len(every_row.x) > 1 or every_row.has_categories:
+    if len(every_row.x) > 1:
         raise LsqError(VALUE, "input must be one column of numbers.")
     refuse_too_large(every_row.n, taps + 2)
     is_whole, figures = learning.adaptive_filter(

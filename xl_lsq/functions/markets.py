@@ -1,27 +1,38 @@
 """Functions on lists of prices."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from ..cells.block import Block
-from ..cells.dated_tables import dated_grid, read_dated
-from ..cells.observations import observe, refuse_errors
-from ..cells.options import read_number
+from ..cells.error_cells import refuse_errors
+from ..cells.observations import observe
+from ..cells.options import read_number, read_word, single_cell
 from ..cells.orientation import Variables, alongside
 from ..cells.values import CellError, Grid, Result, figure_cell
 from ..core.arithmetic.decimals import Floats
 from ..core.errors import DIV0, NA, NUM, VALUE, LsqError
 from ..core.inference.statistics import statistic_or_nan
 from ..core.models.linear import LINEAR
-from ..core.series.calendar import PERIODS_PER_YEAR, Days, usual_periods_per_year
-from ..core.series.dated import joined
+from ..core.series import dated
+from ..core.series.calendar import Days, usual_unit
 from ..core.solver.sample import Sample
-from .declaration import worksheet_function
+from ..tables.dated_tables import DatedTable, dated_grid, read_dated
+from .declaration import Argument, Reader, worksheet_function
 from .examples import MARKET, STOCK
 from .parameters import cells, word
+
+_UNITS = {
+    "daily": "day",
+    "weekly": "week",
+    "monthly": "month",
+    "quarterly": "quarter",
+    "yearly": "year",
+}
+_PERIODS_PER_YEAR = {"day": 252, "week": 52, "month": 12, "quarter": 4, "half-year": 2, "year": 1}
+_LARGEST_FRACTION = 0.25  # a table with a higher rate may be in percent
 
 Frequency = Annotated[
     str,
@@ -29,11 +40,24 @@ Frequency = Annotated[
         "frequency",
         '"daily" (the default), "weekly", "monthly", "quarterly" or "yearly": '
         "the last date of each period is kept.",
-        *PERIODS_PER_YEAR,
+        *_UNITS,
     ),
 ]
-_TABLE = "A column of dates in any order, then columns of numbers. 202401 is a month."
-_RISK_FREE = "A yearly rate as a fraction, or two columns of date and rate."
+_TABLE = "A column of dates or periods in any order, then columns of numbers. 202401 is a month."
+_RISK_FREE = "A yearly rate, or two columns of date and rate."
+_RATES = Reader(
+    (Argument("rates", 'Whether risk_free is a "fraction" or in "percent".', is_optional=True),),
+    lambda block: (
+        block and read_word(single_cell(block, "rates"), ("fraction", "percent"), "kind of rates")
+    ),
+)
+
+
+def _refuse_fiscal_with_calendar(tables: Sequence[DatedTable]) -> None:
+    if len({table.axis.is_fiscal for table in tables}) > 1:
+        raise LsqError(
+            VALUE, "Fiscal periods cannot be matched with the calendar's. Label the tables alike."
+        )
 
 
 @worksheet_function(STOCK, MARKET)
@@ -47,11 +71,13 @@ def align(
     read = [
         read_dated(block, f"table{i}") for i, block in enumerate((first, second, third), 1) if block
     ]
-    table, header = joined([one.table for one in read], frequency, by_period=True), None
+    _refuse_fiscal_with_calendar(read)
+    tables, header = [one.table for one in read], None
     if any(one.header for one in read):
         headers = [one.header or [""] * (len(one.table.values) + 1) for one in read]
         header = [headers[0][0], *(label for labels in headers for label in labels[1:])]
-    return dated_grid(table, header)
+    table = dated.joined(tables, _UNITS[frequency], by_period=True)
+    return dated_grid(table, read[dated.finest_of(tables)].axis, header)
 
 
 @worksheet_function(STOCK)
@@ -60,29 +86,40 @@ def returns(
     frequency: Frequency,
     kind: Annotated[str, word("kind", '"simple" (the default) or "log".', "simple", "log")],
 ) -> Result:
-    """Each period's return, dated at its end, oldest first."""
-    table, header = read_dated(prices, "prices")
-    ends = table.complete().last_of_each(frequency)
-    if len(ends.days) < 2:
-        raise LsqError(DIV0, "A return needs prices in two periods.")
-    return dated_grid(ends.returns(log=kind == "log"), header)
+    """Each period's return, dated at its end, oldest first. It is "" where a price is missing."""
+    table, axis, header = read_dated(prices, "prices", needs_calendar=frequency != "daily")
+    found = dated.returns(table, _UNITS[frequency], log=kind == "log")
+    if np.isnan(found.values).all():
+        raise LsqError(DIV0, "A return needs prices at the ends of two periods in a row.")
+    return dated_grid(found, axis, header)
 
 
-def _yearly_rates(risk_free: Block | None, days: Days | None) -> Floats | float:
-    """For each period between the days: the latest rate known at its start."""
-    rates: Floats | float
-    if risk_free is None or risk_free.shape == (1, 1):
-        rates = 0.0 if risk_free is None else read_number(risk_free, "risk_free")
-    else:
-        table = read_dated(risk_free, "risk_free").table.complete()
+class _RiskFree(NamedTuple):
+    cells: Block | None
+    rates: str | None
+
+    def yearly(self, days: Days | None) -> Floats | float:
+        """For each period between the days: the latest rate known at its start."""
+        if self.cells is None:
+            return 0.0
+        scale = 100 if self.rates == "percent" else 1
+        if self.cells.shape == (1, 1):
+            if abs(rate := read_number(self.cells, "risk_free")) > 1 and not self.rates:
+                raise LsqError(NUM, "risk_free must be a fraction, such as 0.04 for 4%.")
+            return rate / scale
+        table = read_dated(self.cells, "risk_free").table.complete()
         if days is None or len(table.values) > 1:
             raise LsqError(VALUE, "A block of rates must be date, rate, and the prices dated too.")
         if not len(table.days) or table.days[0] > days[1]:
             raise LsqError(NA, f"risk_free has no rate by {days[1]}, when the first period ends.")
-        rates = table.values[0, np.maximum(np.searchsorted(table.days, days[:-1], "right") - 1, 0)]
-    if np.abs(rates).max() > 1:
-        raise LsqError(NUM, "risk_free must be a fraction, such as 0.04 for 4%.")
-    return rates
+        if not self.rates and (largest := np.abs(table.values).max()) > _LARGEST_FRACTION:
+            raise LsqError(
+                VALUE,
+                f"risk_free has a rate of {largest:g}, which may be in percent. "
+                'Give rates as "percent" or "fraction".',
+            )
+        known = np.maximum(np.searchsorted(table.days, days[:-1], "right") - 1, 0)
+        return np.asarray(table.values[0, known] / scale)
 
 
 def _excess(asset: Floats, market: Floats, rates: Floats | float) -> Sample:
@@ -94,37 +131,53 @@ def _excess(asset: Floats, market: Floats, rates: Floats | float) -> Sample:
 
 
 def _of_prices(
-    asset: Block, market: Block, risk_free: Block | None, frequency: str
+    asset: Block, market: Block, risk_free: _RiskFree, unit: str
 ) -> Iterator[tuple[str, Sample | LsqError]]:
-    (assets, header), index = read_dated(asset, "asset"), read_dated(market, "market").table
-    if len(index.values) > 1:
+    if min(asset.shape) == 1:
+        raise _mixed()
+    assets, index = read_dated(asset, "asset"), read_dated(market, "market")
+    _refuse_fiscal_with_calendar([assets, index])
+    if len(index.table.values) > 1:
         raise LsqError(VALUE, "market must be two columns: date and price.")
-    for j, values in enumerate(assets.values):
-        name = header[j + 1] if header else ""
+    for j, values in enumerate(assets.table.values):
+        name = assets.header[j + 1] if assets.header else ""
         try:
             # Each asset is joined alone, so that one's gap costs the others nothing.
-            prices = joined([replace(assets, values=values[None]), index], frequency)
+            pair = [replace(assets.table, values=values[None]), index.table]
+            prices = dated.joined([table.complete() for table in pair], unit)
             if len(prices.days) < 3:
                 raise LsqError(DIV0, "A beta needs prices on at least three common dates.")
         except LsqError as error:
             yield name, error
             continue
-        rates = _yearly_rates(risk_free, prices.days) / usual_periods_per_year(prices.days)
-        own, the_markets = prices.returns().values
+        rates = risk_free.yearly(prices.days) / _PERIODS_PER_YEAR[usual_unit(prices.days)]
+        own, the_markets = prices.ratios().values
         yield name, _excess(own, the_markets, rates)
 
 
+def _mixed() -> LsqError:
+    return LsqError(VALUE, "Give both as date and price, or both as plain columns of returns.")
+
+
 def _of_returns(
-    asset: Block, market: Block, risk_free: Block | None, frequency: str
+    asset: Block, market: Block, risk_free: _RiskFree, unit: str
 ) -> Iterator[tuple[str, Sample | LsqError]]:
-    refuse_errors([asset, market])
+    if 1 in (asset.numbers.size, market.numbers.size):
+        refuse_errors([asset, market])
     runs_across = market.shape[1] > 1
     market = market.transposed() if runs_across else market
-    data = observe(Variables(market, alongside(market, asset, runs_across, "asset"), None))
+    variables = Variables(market, alongside(market, asset, runs_across, "asset"), None)
+    data = observe(variables, time="never")
     every_row = data.every_row
-    if every_row.has_categories or (len(every_row.x) > 1 and (data.sample.x[0] > 1000).all()):
-        raise LsqError(VALUE, "Give both as date and price, or both as plain columns of returns.")
-    rates = _yearly_rates(risk_free, None) / PERIODS_PER_YEAR[frequency]
+    if any(np.fmin.reduce(values, initial=np.nan) > 1 for values in (every_row.y, *every_row.x)):
+        if len(every_row.x) > 1 and np.fmin.reduce(every_row.x[0]) > 1000:
+            raise _mixed()
+        raise LsqError(
+            VALUE,
+            "A column is all above 1, so it holds prices and not returns. "
+            "Select the dates with the prices.",
+        )
+    rates = risk_free.yearly(None) / _PERIODS_PER_YEAR[unit]
     for name, values in zip(every_row.names, every_row.x, strict=True):
         yield name if data.start else "", _excess(values, every_row.y, rates)
 
@@ -137,12 +190,14 @@ def beta(
     market: Annotated[Block, cells("market", "Dates and prices of the market. Or plain returns.")],
     risk_free: Annotated[Block | None, cells("risk_free", _RISK_FREE, is_optional=True)],
     frequency: Frequency,
+    rates: Annotated[str | None, _RATES],
 ) -> Result:
     """Each asset's beta and alpha per period, from prices that are first joined on their dates."""
     read = _of_returns if min(market.shape) == 1 else _of_prices
     rows: Grid = [["Asset", "Beta", "Alpha", "Std error", "R²", "n"]]
     failures = []
-    for number, (name, sample) in enumerate(read(asset, market, risk_free, frequency), start=1):
+    samples = read(asset, market, _RiskFree(risk_free, rates), _UNITS[frequency])
+    for number, (name, sample) in enumerate(samples, start=1):
         name = name or f"Asset {number}"
         try:
             if isinstance(sample, LsqError):

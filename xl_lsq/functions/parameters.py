@@ -1,5 +1,6 @@
 """The parameter types that several functions share."""
 
+from functools import partial
 from typing import Annotated, NamedTuple
 
 from ..cells.block import Block
@@ -56,9 +57,18 @@ class Ranges(NamedTuple):
 
 
 def _read_analysis(
-    data: Block, x: Block | None, model: Block | None, weights: Block | None
+    data: Block,
+    x: Block | None,
+    model: Block | None,
+    weights: Block | None,
+    *,
+    pairs_blocks: bool = False,
 ) -> Analysis:
-    return Ranges(data, x).analysed(read_model(model), weights)
+    chosen, observations = (
+        read_model(model),
+        read_ranges(data, x, weights, pairs_blocks=pairs_blocks),
+    )
+    return Analysis(observations, chosen.fit(observations.sample))
 
 
 def _read_line(data: Block, x: Block | None) -> Analysis:
@@ -101,6 +111,8 @@ def cells(name: str, help: str, *, is_optional: bool = False) -> Reader:
 _FIT = (_DATA, _X, MODEL, _WEIGHTS)
 
 Analysed = Annotated[Analysis, Reader(_FIT, _read_analysis)]
+# As Excel's own SLOPE and TREND, which pair two blocks of one shape cell by cell.
+Paired = Annotated[Analysis, Reader(_FIT, partial(_read_analysis, pairs_blocks=True))]
 Line = Annotated[Analysis, Reader((_DATA, _X), _read_line)]
 Data = Annotated[Ranges, Reader((_DATA, _X), Ranges)]
 Points = Annotated[

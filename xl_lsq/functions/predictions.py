@@ -13,7 +13,7 @@ from ..core.errors import NUM
 from ..core.inference.intervals import calibration, intervals
 from .declaration import worksheet_function
 from .examples import BLOCK
-from .parameters import Analysed, Analysis, Level, Line, cells, word
+from .parameters import Analysed, Analysis, Level, Line, Paired, cells, word
 
 NewX = Annotated[
     Block, cells("new_x", "The x values to predict at, with a column for each column of x.")
@@ -36,7 +36,7 @@ def _points(new_x: Block, analysis: Analysis) -> NewPoints:
 
 
 @worksheet_function(7, BLOCK)
-def predict(new_x: NewX, analysis: Analysed) -> Result:
+def predict(new_x: NewX, analysis: Paired) -> Result:
     """The fitted y at each new x, in the shape of new_x."""
     points = _points(new_x, analysis)
     grid = number_grid(analysis.fit.predict(points.x).reshape(points.shape))
@@ -71,7 +71,7 @@ def inverse(
     # Readings follow the rules for new x, as if y were the one x column.
     as_x = Block(points.y[:, None])
     readings = read_new_points(
-        new_y, observe(Variables(as_x, as_x, None), labels=["x", points.y_name])
+        new_y, observe(Variables(as_x, as_x, None), labels=["x", points.y_name], time="never")
     )
     figures = np.column_stack(calibration(line, readings.x[0], level))
     return readings.with_stand_ins(number_grid(figures, NOT_AVAILABLE))

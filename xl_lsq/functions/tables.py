@@ -7,7 +7,8 @@ from typing import Annotated
 import numpy as np
 
 from ..cells.block import Block
-from ..cells.observations import Observations, refuse_errors
+from ..cells.error_cells import refuse_errors
+from ..cells.observations import Observations
 from ..cells.values import NOT_AVAILABLE, Cell, Grid, Result, figure_cell, figure_grid, number_grid
 from ..core.arithmetic.decimals import UNDEFINED, ZERO, Floats, precise
 from ..core.errors import NA, NUM, VALUE, LsqError

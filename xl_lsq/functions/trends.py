@@ -7,20 +7,22 @@ import numpy as np
 from ..cells.addresses import LAST_ROW
 from ..cells.block import Block
 from ..cells.limits import refuse_too_large
-from ..cells.observations import Observations
 from ..cells.options import read_model, read_number, read_word, single_cell
+from ..cells.time.axis import YEARS
 from ..cells.values import NOT_AVAILABLE, Result, figure_cell, figure_grid, number_grid
 from ..core.errors import NUM, VALUE, LsqError
 from ..core.inference.statistics import statistic
 from ..core.models.fit import Model
 from ..core.series import trends
+from ..core.series.calendar import UNITS_PER_YEAR
 from ..core.series.rolling import rolling_fits
-from ..core.solver.sample import MAX_TERMS, Sample
+from ..core.solver.sample import MAX_TERMS
 from .declaration import Argument, Reader, worksheet_function
 from .examples import BLOCK
 from .parameters import MODEL, Level, Observed, Points, count
 
 MAX_HORIZON = 10_000
+_UNITS = {"dates": "day", "years": "year", "quarters": "quarter", "months": "month"}
 WINDOW = count("window", "How many rows each fit takes, or 0 for all so far.", 0, 2 * LAST_ROW)
 AnyModel = Annotated[Model, Reader((MODEL,), read_model)]
 
@@ -28,7 +30,7 @@ AnyModel = Annotated[Model, Reader((MODEL,), read_model)]
 def _read_unit(block: Block | None) -> str | None:
     if block is None:
         return None
-    return read_word(single_cell(block, "unit"), trends.UNITS_PER_YEAR, "unit")
+    return read_word(single_cell(block, "unit"), _UNITS, "unit")
 
 
 def _read_width(block: Block | None) -> float:
@@ -48,12 +50,6 @@ _SEASON = count(
 )
 
 
-def _over_time(data: Observations) -> Sample:
-    if len(data.sample.x) > 1 or data.sample.has_categories:
-        raise LsqError(VALUE, "x must be one column of dates or numbers.")
-    return data.sample
-
-
 @worksheet_function(4, BLOCK)
 def rolling(window: Annotated[int, WINDOW], data: Observed) -> Result:
     """For each row: the coefficients, their standard errors and R², over the last rows."""
@@ -66,9 +62,16 @@ def rolling(window: Annotated[int, WINDOW], data: Observed) -> Result:
 @worksheet_function(BLOCK, "years")
 def cagr(data: Observed, unit: Annotated[str | None, Reader((_UNIT,), _read_unit)]) -> Result:
     """The trend's growth in a year, by a fit of ln y."""
-    if unit is None and data.variables.x is None:
-        raise LsqError(VALUE, 'A lone column needs a unit: "years", "quarters" or "months".')
-    return figure_cell(trends.yearly_growth(_over_time(data), unit))
+    series = data.series()
+    per_year = series.axis.per_year
+    # Plain numbers near 2000 may count something other than years, if the user says so.
+    if unit and (per_year is None or series.axis == YEARS):
+        per_year = UNITS_PER_YEAR[_UNITS[unit]]
+    if per_year is None:
+        raise LsqError(
+            VALUE, 'x is not dates or years, so give its unit: "years", "quarters" or "months".'
+        )
+    return figure_cell(trends.yearly_growth(series.sample, per_year))
 
 
 @worksheet_function(2, BLOCK, "linear", 2)
@@ -80,9 +83,12 @@ def forecast(
     level: Level,
 ) -> Result:
     """A row for each period ahead: its x, the forecast, and the lower and upper bounds."""
-    return number_grid(
-        trends.forecast(_over_time(data), model, horizon, season or 0, level), NOT_AVAILABLE
-    )
+    series = data.series()
+    figures = trends.forecast(series.sample, series.timeline, model, horizon, season or 0, level)
+    rows = number_grid(figures, NOT_AVAILABLE)
+    for row, cell in zip(rows, series.axis.write(figures[:, 0]), strict=True):
+        row[0] = cell if isinstance(row[0], float) else row[0]
+    return rows
 
 
 @worksheet_function(BLOCK)

@@ -10,6 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from ..cells.parsing.text import GAP_MARKERS, Kind
+from ..cells.time.label_axis import LabelAxis
+from ..cells.time.stamps import StampAxis
 from ..tables.selection import Selection, Strip
 
 
@@ -53,26 +55,55 @@ class SourceFormulas:
     def _stored_as_text(self) -> list[dict[int, str]]:
         return [_texts(strip, Kind.NUMBER_TEXT, Kind.DATE_TEXT) for strip in self.selection.strips]
 
+    @cached_property
+    def _subtotals(self) -> set[int]:
+        return set(self.selection.data.subtotals.tolist())
+
+    @cached_property
+    def _has_na(self) -> bool:
+        return any((strip.cells.kinds() == Kind.ERROR).any() for strip in self.selection.strips)
+
     @property
     def fills_down(self) -> bool:
-        return self.selection.y.area.width == 1 and not any(self._stored_as_text)
+        has_labels = isinstance(self.selection.data.predictors[0].axis, LabelAxis)
+        is_uneven = has_labels or self._subtotals or any(self._stored_as_text)
+        return self.selection.y.area.width == 1 and not is_uneven
 
-    def is_gap(self, index: int) -> str:
-        tests = (
-            f"TRIM({strip.address(index)})={self._gap_markers}" for strip in self.selection.strips
-        )
-        return f"OR({','.join(tests)})"
+    def x_or_gap(self, index: int) -> str:
+        """x, or "" where the row has no observation."""
+        if index in self._subtotals:
+            return '""'
+        cells = [strip.address(index) for strip in self.selection.strips]
+        is_gap = ",".join(f"TRIM({cell})={self._gap_markers}" for cell in cells)
+        formula = f'IF(OR({is_gap}),"",{self._x(index)})'
+        if not self._has_na:
+            return formula
+        return f'IF(OR({",".join(f"ISNA({cell})" for cell in cells)}),"",{formula})'
 
-    def x(self, index: int) -> str:
-        x, y = self.selection.x, self.selection.y
+    def _x(self, index: int) -> str:
+        x, y, data = self.selection.x, self.selection.y, self.selection.data
         if x is None:
             count = "ROWS" if y.area.width == 1 else "COLUMNS"
             first = y.area._replace(bottom=y.area.top, right=y.area.left).address(fixed=True)
-            return f"{count}({first}:{y.address(index)})"
-        if levels := self.selection.data.predictors[0].levels:
-            base, other = (f"TRIM({x.address(index)})={text_literal(_trimmed(w))}" for w in levels)
+            skipped = f"-{above}" if (above := np.searchsorted(data.subtotals, index)) else ""
+            return f"{count}({first}:{y.address(index)}){skipped}"
+        cell, predictor = x.address(index), data.predictors[0]
+        if levels := predictor.levels:
+            base, other = (f"TRIM({cell})={text_literal(_trimmed(word))}" for word in levels)
             return f"IF({base},0,IF({other},1,NA()))"
-        return x.stamp.formula(self._number(0, index)) if x.stamp else self._number(0, index)
+        if isinstance(axis := predictor.axis, StampAxis):
+            return axis.formula(self._number(0, index))
+        if axis is None:
+            return self._number(0, index)
+        # No native function reads a period's label, so each row knows its own.
+        label, period = x.cells.cell(index, 0), data.every_row.x[0, index]
+        if np.isnan(period):
+            return "NA()"
+        if isinstance(label, str):
+            test = f"TRIM({cell})={text_literal(_trimmed(label))}"
+        else:
+            test = f"{cell}={_number_literal(float(x.cells.numbers[index, 0]))}"
+        return f"IF({test},{period:.0f},NA())"
 
     def y(self, index: int) -> str:
         return self._number(-1, index)

@@ -24,7 +24,8 @@ def standalone_table(
         cells, digits = strip.cells.transposed().rows()[0], digits_for(strip.cells.numbers, 15)
         style, longest = replace(styles.INPUT, number_format=number_format), len(number_format)
         if number_format == "General":
-            if (digits.decimals or 0) <= 6 and not strip.stamp:
+            is_time = strip is selection.x and data.predictors[0].axis
+            if (digits.decimals or 0) <= 6 and not is_time:
                 style = digits.applied_to(style)
             longest = digits.width(strip.cells.numbers)
         links = None if linked_to is None else _links(linked_to, strip)
@@ -34,7 +35,7 @@ def standalone_table(
         widths[left] = max(min(len(name), 40), min(longest, 19), 9) + 2.0
 
     moved = [
-        replace(s, area=c.area, rows=()) for c, s in zip(columns, selection.strips, strict=False)
+        replace(s, area=c.area, along=()) for c, s in zip(columns, selection.strips, strict=False)
     ]
     xs = [*moved[:-1], *selection.xs[1:]]  # with any x too many, for the table to refuse
     notes = selection.notes if linked_to else []

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..cells.addresses import LAST_COLUMN, LAST_ROW, Area, column_letters
+from ..cells.findings import time_readings
 from ..cells.parsing.text import Kind
 from ..cells.values import Cell, number_grid
 from ..core.arithmetic.decimals import Floats
@@ -60,8 +61,9 @@ class WorkedTable:
         self._chart_data_offset = self._panel + len(line_summary.WIDTHS) + 1
         # A chart counts x as 1, 2, 3… if any x is text, and plots a text y at zero.
         strips = (selection.x, selection.y)
-        self.needs_chart_data = not all(
-            s and not s.stamp and (s.cells.kinds() == Kind.NUMBER).all() for s in strips
+        is_as_it_stands = not (selection.data.predictors[0].axis or len(selection.data.subtotals))
+        self.needs_chart_data = not (
+            is_as_it_stands and all(s and (s.cells.kinds() == Kind.NUMBER).all() for s in strips)
         )
         self.width = (
             self._chart_data_offset + 2 if self.needs_chart_data else self._chart_data_offset - 1
@@ -95,7 +97,7 @@ class WorkedTable:
             raise LsqError(NUM, "The sheet has no room for the table beside this data.")
         summary, x_format = self.summary(left), self.selection.x_format(x_format)
         columns = self._columns(left, summary)
-        entries = [*self._frame(columns), *summary.entries(self.title, self.selection.notes)]
+        entries = [*self._frame(columns), *summary.entries(self.title, self._notes())]
         widths = [*self._widths(), 2.0, *summary.widths()]
         points = [strip.area for strip in self.selection.strips]
         if self.needs_chart_data:
@@ -106,6 +108,11 @@ class WorkedTable:
             widths += [2.0, max(widths[0], len(x_format) + 2), widths[1]]
         chart = self._chart(summary, points, x_format)
         return Report(area, entries, columns, dict(enumerate(widths, start=left)), [chart])
+
+    def _notes(self) -> list[str]:
+        data = self.selection.data
+        subtotals = [f"Left out {counted(len(data.subtotals), 'subtotal')}."]
+        return [*self.selection.notes, *subtotals[: len(data.subtotals)], *time_readings(data)]
 
     def _column_area(self, column: int) -> Area:
         return Area(self._first_row, column, self._last_row, column)
@@ -133,7 +140,7 @@ class WorkedTable:
             return lambda i: template.format(x(i), y(i))
 
         formulas: list[Callable[[int], str]] = [
-            lambda i: f'=IF({source.is_gap(i)},"",{source.x(i)})',
+            lambda i: f"={source.x_or_gap(i)}",
             lambda i: f'=IF({x(i)}="","",{source.y(i)})',
             *map(derived, self.worked.headings[2:]),
         ]

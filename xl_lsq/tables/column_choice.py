@@ -6,10 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..cells.block import Block
+from ..cells.parsing.summaries import Summary, summary_in
 from ..cells.parsing.text import Kind
 from ..core.errors import DIV0, VALUE, LsqError, quoted
+from ..core.series.calendar import is_year
+from .outline import is_mostly_time
 
-_MOST_LISTED, _MOST_LEVELS = 12, 12
+_MOST_LISTED, _MOST_LEVELS, _MOST_TOTALS = 12, 12, 5
 
 
 class Wishes(NamedTuple):
@@ -27,21 +30,35 @@ class Candidates(NamedTuple):
     labels: list[str]
     letters: list[str]
     numeric: list[int]
+    periods: list[int]  # the columns of labels for time
     sublabels: list[str]  # the last row of a header that has several
+    noun: str = "column"  # or "row", where the data runs across
+
+    def has_names(self, wishes: Wishes) -> bool:
+        """Whether every name that was asked for is one of these."""
+        names = [n for x in wishes.x_names for n in ([x] if self._matching(x) else x.split(","))]
+        return all(map(self._matching, names if wishes.y_name is None else [*names, wishes.y_name]))
 
     def choose(self, wishes: Wishes) -> tuple[list[int], int]:
         """No x at all means 1, 2, 3…"""
         xs = [column for name in wishes.x_names for column in self._all_named(name)]
         y = None if wishes.y_name is None else self._named(wishes.y_name)
-        others = [j for j in self.numeric if j not in (*xs, y)]
-        if y is None and (wishes.last_is_y or len(others) <= 1 + (not xs)):
+        others = [j for j in self._variables() if j not in (*xs, y)]
+        time, is_across = self._time_column(), self.noun == "row"
+        is_among_many = len(others) > 1 and not wishes.takes_many_x
+        if y is not None and not xs and time not in (None, y) and (is_across or is_among_many):
+            return [time or 0], y
+        # The last of a statement's many lines is no likelier to be y than any other.
+        last_is_y = wishes.last_is_y and not (is_across and time is not None and len(others) > 2)
+        if y is None and (last_is_y or len(others) <= 1 + (not xs)):
             if not others:
-                raise LsqError(VALUE, "There is no column of numbers left for y.")
+                raise LsqError(VALUE, f"There is no {self.noun} of numbers left for y.")
             y = others.pop()
         if y is None or (not xs and len(others) > 1 and not wishes.takes_many_x):
             listed = self._listed(self.numeric)
             raise LsqError(
-                VALUE, f"There are several columns of numbers: {listed}. {wishes.how_to_choose}"
+                VALUE,
+                f"There are several {self.noun}s of numbers: {listed}. {wishes.how_to_choose}",
             )
         if xs:
             return xs, y
@@ -50,12 +67,36 @@ class Candidates(NamedTuple):
             return sorted([*others, *(j for j in groups if self._is_category(j, _MOST_LEVELS))]), y
         if others:
             return others, y
+        if times := [j for j in self.periods if j != y]:
+            return times[-1:], y
         # Words beside a lone column are x if they make groups, as in a formula. Else they label.
         if y and self._is_category(y - 1, _MOST_LEVELS if wishes.takes_many_x else 2):
             return [y - 1], y
         if wishes.y_name is None:
             self._refuse_empty_neighbour(y)
         return [], y
+
+    def _variables(self) -> list[int]:
+        """The columns of numbers, but for a first one that only labels the rows."""
+        first, *rest = self.numeric
+        values = self.body.numbers[:, first]
+        filled = values[~np.isnan(values)]
+        is_index = not self.labels[first] and any(self.labels) and (np.diff(values) == 1).all()
+        is_header = self.noun == "row" and first == self._time_column()
+        # Such as a year that is written once, beside its first month.
+        is_group = bool(self.periods) and is_year(filled).all() and 2 * len(filled) <= len(values)
+        is_label = (is_index and values[0] in (0, 1) and len(rest) > 1) or (
+            is_header and len(rest) == 2
+        )
+        return rest if is_label or (is_group and rest) else self.numeric
+
+    def _time_column(self) -> int | None:
+        if self.periods:
+            return self.periods[-1]
+        values = self.body.numbers[:, self.numeric[0]]
+        steps = np.diff(values := values[~np.isnan(values)])
+        is_ordered = abs(np.sign(steps).sum()) >= 0.6 * len(steps)
+        return self.numeric[0] if is_ordered and is_mostly_time(values) else None
 
     def _listed(self, columns: Sequence[int]) -> str:
         shown = [f"{self.letters[j]} {quoted(self.labels[j])}".removesuffix(' ""') for j in columns]
@@ -71,7 +112,7 @@ class Candidates(NamedTuple):
 
     def _named(self, name: str) -> int:
         if len(found := self._matching(name)) != 1:
-            fault = "names several columns" if found else "is not a column. There are"
+            fault = f"names several {self.noun}s" if found else f"is not a {self.noun}. There are"
             listed = self._listed(found or range(len(self.labels)))
             raise LsqError(VALUE, f"{quoted(name)} {fault}: {listed}.")
         return found[0]
@@ -84,7 +125,9 @@ class Candidates(NamedTuple):
         if cells.marks is None:
             return False
         words = cells.marks[1][cells.marks[0] == Kind.WORD]
-        levels = {word.strip().casefold() for word in set(words)}
+        if len(distinct := set(words)) > _MOST_TOTALS * most_levels:
+            return False
+        levels = {w.strip().casefold() for w in distinct if summary_in(w) is not Summary.TOTAL}
         return 2 <= len(levels) <= min(most_levels, max(len(words) // 2, 2 * (len(words) > 2)))
 
     def _refuse_empty_neighbour(self, lone: int) -> None:
@@ -95,4 +138,4 @@ class Candidates(NamedTuple):
                 and abs(j - lone) == 1
                 and np.isin(self.body[:, j].kinds(), (Kind.BLANK, Kind.GAP)).all()
             ):
-                raise LsqError(DIV0, f"The column {quoted(label)} has no numbers.")
+                raise LsqError(DIV0, f"The {self.noun} {quoted(label)} has no numbers.")

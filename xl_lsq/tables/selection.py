@@ -5,17 +5,27 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..cells.addresses import Area, column_letters
 from ..cells.block import Block
-from ..cells.observations import Observations, observe, refuse_errors
+from ..cells.findings import listed
+from ..cells.observations import Observations, observe
 from ..cells.orientation import Variables
-from ..cells.parsing.text import Kind
-from ..cells.stamps import Stamp, stamp_of
+from ..cells.parsing.numbers import looks_like_a_figure
+from ..cells.parsing.text import Locale
+from ..cells.predictors import refuse_text
+from ..cells.time.labels import has_split_years
 from ..core.errors import DIV0, NA, VALUE, LsqError, counted
+from ..core.series.calendar import is_modern_date, to_days
 from ..core.solver.sample import Numbering
+from .cell_classes import CellClasses, classify
 from .column_choice import Candidates, Wishes
-from .table_finder import find_table
+from .direction import runs_across
+from .outline import Outline, find_outline
+from .summary_rows import summary_rows
+
+_MOST_LINES_ACROSS, _LONGEST_SKIP = 5000, 2
 
 
 class Piece(NamedTuple):
@@ -26,6 +36,8 @@ class Piece(NamedTuple):
     block: Block
     formats: Sequence[str] = ()  # each column's number format
     hidden: Sequence[int] = ()  # the rows that a filter hides, counted from 0
+    locale: Locale = Locale()
+    is_text_file: bool = False  # if so, its numbers and dates are text only for want of types
 
 
 @dataclass(frozen=True)
@@ -34,20 +46,14 @@ class Strip:
 
     area: Area
     cells: Block  # always as a column
-    rows: Sequence[int] = ()  # on the sheet, if they are not all of the area's
-    stamp: Stamp | None = None  # if its numbers spell out dates
+    along: Sequence[int] = ()  # each cell's row, or column, if they are not all of the area's
 
     def address(self, index: int) -> str:
         if self.area.width == 1:
-            row = self.rows[index] if self.rows else self.area.top + index
+            row = self.along[index] if self.along else self.area.top + index
             return f"{column_letters(self.area.left)}{row}"
-        return f"{column_letters(self.area.left + index)}{self.area.top}"
-
-    @property
-    def values(self) -> Block:
-        if self.stamp is None:
-            return self.cells
-        return replace(self.cells, numbers=self.stamp.serials(self.cells.numbers))
+        column = self.along[index] if self.along else self.area.left + index
+        return f"{column_letters(column)}{self.area.top}"
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,10 @@ class Selection:
         return self.xs[0] if self.xs else None
 
     def x_format(self, of_cells: str) -> str:
-        return "yyyy-mm-dd" if self.x and self.x.stamp else of_cells
+        """The number format for x, given that of its cells."""
+        if (axis := self.data.predictors[0].axis) is None:
+            return of_cells
+        return "yyyy-mm-dd" if axis.is_dates and not axis.origin else "General"
 
     @property
     def strips(self) -> list[Strip]:
@@ -71,75 +80,138 @@ class Selection:
         return [*self.xs[:1], self.y]
 
 
-class _Lines(NamedTuple):
+class _Lines:
     """Variables as the columns of a block, with each one's place on the sheet.
 
     That is its column and its rows or, where the data runs across, its row and its columns.
     """
 
-    block: Block
-    places: list[tuple[int, Sequence[int]]]
-    runs_across: bool
+    def __init__(
+        self, block: Block, places: list[tuple[int, Sequence[int]]], is_across: bool
+    ) -> None:
+        self.block, self.places, self.is_across = block, places, is_across
+        self.numbering = Numbering(places[-1][1], "column" if is_across else "row", "")
+        self.cells = classify(block)
 
-    def key(self, column: int) -> str:
-        return (str if self.runs_across else column_letters)(self.places[column][0])
+    def outline(self, chosen: Sequence[int] = (), header: int | None = None) -> Outline:
+        return find_outline(self.block, self.cells, self.numbering, chosen, header)
 
-    def strip(self, column: int, rows: range) -> Strip:
+    def labels(self, row: int | None) -> list[str]:
+        return ["" if row is None else self._label(row, j) for j in range(len(self.places))]
+
+    def _label(self, row: int, column: int) -> str:
+        cell = self.block.cell(row, column)
+        if not isinstance(cell, float):
+            return self.block.label(row, column)
+        return str(to_days(np.array([cell]))[0]) if is_modern_date(cell) else f"{cell:.15g}"
+
+    def candidates(self, outline: Outline) -> Candidates:
+        rows = outline.rows
+        return Candidates(
+            body=self.block[rows.start : rows.stop],
+            labels=self.labels(outline.header),
+            letters=[(str if self.is_across else column_letters)(p[0]) for p in self.places],
+            numeric=outline.value_columns,
+            periods=outline.period_columns,
+            sublabels=self.labels(rows.start - 1 if rows.start else None),
+            noun="row" if self.is_across else "column",
+        )
+
+    def strip(self, column: int, rows: range, cells: Block) -> Strip:
         line, along = self.places[column]
         along = along[rows.start : rows.stop]
-        cells = self.block[rows.start : rows.stop, column : column + 1]
-        if self.runs_across:
+        if self.is_across:
             return Strip(Area(line, along[0], line, along[-1]), cells)
         return Strip(Area(along[0], line, along[-1], line), cells, along)
 
 
 def select(pieces: Sequence[Piece], wishes: Wishes) -> Selection:
     """One piece is searched for its table. Of several, the last is y and the others are x."""
-    lines = _lines_of_block(pieces[0]) if len(pieces) == 1 else _lines_of_pieces(pieces, wishes)
-    along, width = lines.places[-1][1], len(lines.places)
-    numbering = Numbering(along, "column" if lines.runs_across else "row", "")
-    x_columns, y_column = list(range(width - 1)), width - 1
     if len(pieces) == 1:
-        overview = find_table(lines.block, numbering)
-        rows = overview.rows
-        candidates = Candidates(
-            body=lines.block[rows.start : rows.stop],
-            labels=_labels(lines.block, overview.header),
-            letters=[*map(lines.key, range(width))],
-            numeric=overview.value_columns,
-            sublabels=_labels(lines.block, rows.start - 1 if rows.start else None),
-        )
-        x_columns, y_column = candidates.choose(wishes)
-    table = find_table(lines.block, numbering, [*x_columns, y_column])
-    labels = _labels(lines.block, table.header)
+        lines, overview = _oriented(pieces[0], wishes)
+        x_columns, y_column = lines.candidates(overview).choose(wishes)
+        chosen, header = [*x_columns, y_column], overview.header
+    else:
+        lines, header = _lines_of_pieces(pieces, wishes), None
+        chosen = [*range(len(lines.places))]
+    outline = lines.outline(chosen, header)
+    labels = lines.labels(outline.header)
+    rows, cells, subtotals, notes = _without_summaries(lines, outline, chosen, pieces[-1].locale)
 
-    xs, y = [lines.strip(j, table.rows) for j in x_columns], lines.strip(y_column, table.rows)
-    xs = [
-        replace(x, stamp=stamp_of(x.cells.numbers[:, 0], labels[j]))
-        for x, j in zip(xs, x_columns, strict=True)
-    ]
-    numbering = numbering.after(table.rows.start)
-    x_cells = Block.side_by_side([x.values for x in xs]) if xs else None
-    refuse_errors([x_cells, y.cells], numbering)
-    names = [labels[j] for j in (y_column, *x_columns)]
+    columns = [cells[:, k : k + 1] for k in range(len(chosen))]
+    if pieces[-1].is_text_file:
+        columns = [column if has_split_years(column) else column.typed() for column in columns]
+    *xs, y = (lines.strip(j, rows, column) for j, column in zip(chosen, columns, strict=True))
+    x_cells = Block.side_by_side([x.cells for x in xs]) if xs else None
     data = observe(
-        Variables(y.cells, x_cells, None, lines.runs_across),
-        numbering,
-        names,
+        Variables(y.cells, x_cells, None, lines.is_across),
+        lines.numbering.after(rows.start),
+        [labels[j] for j in (chosen[-1], *chosen[:-1])],
         may_have_header=False,
+        subtotals=subtotals,
     )
-    header_row = None if table.header is None or lines.runs_across else along[table.header]
-    hidden = len(pieces[-1].hidden)
+    if not wishes.takes_many_x:
+        data = _for_a_line(data)
+    along, hidden = lines.numbering.numbers, len(pieces[-1].hidden)
+    header_row = None if outline.header is None or lines.is_across else along[outline.header]
     filtered = [f"Left out {counted(hidden, 'row')} that a filter hides."] if hidden else []
-    dated = [f"Read {x.area.address()} as {x.stamp.value}." for x in xs if x.stamp]
-    return Selection(xs, y, data, header_row, [*filtered, *dated, *table.notes])
+    return Selection(xs, y, data, header_row, [*filtered, *outline.notes, *notes])
 
 
-def _labels(block: Block, row: int | None) -> list[str]:
-    return ["" if row is None else block.label(row, j) for j in range(block.shape[1])]
+def _oriented(piece: Piece, wishes: Wishes) -> tuple[_Lines, Outline]:
+    """The way that the table runs, or else the way in which the names asked for are found."""
+    down = _Lines(*_placed(piece, is_across=False), is_across=False)
+    outline = down.outline()
+    is_across = runs_across(down.block, down.cells, outline)
+    has_names = down.candidates(outline).has_names(wishes)
+    if (has_names and not is_across) or down.block.shape[0] > _MOST_LINES_ACROSS:
+        return down, outline
+    across = _Lines(*_placed(piece, is_across=True), is_across=True)
+    overview = across.outline()
+    if across.candidates(overview).has_names(wishes) or (is_across and not has_names):
+        return across, overview
+    return down, outline
 
 
-def _lines(piece: Piece, *, runs_across: bool) -> _Lines:
+def _without_summaries(
+    lines: _Lines, outline: Outline, chosen: list[int], locale: Locale
+) -> tuple[range, Block, NDArray[np.intp], list[str]]:
+    """The data's rows and chosen cells, the subtotals that lie among them, and notes."""
+    rows = slice(outline.rows.start, outline.rows.stop)
+    body, classes = lines.block[rows], CellClasses(*(part[rows] for part in lines.cells))
+    cells = body[:, chosen]
+    if (again := cells.read_again(locale)) is not cells:
+        cells, body = again, replace(body, numbers=body.numbers.copy())
+        body.numbers[:, chosen] = cells.numbers
+    is_summary = summary_rows(body, classes, chosen, lines.labels(outline.header))
+    has_data = (classes.is_value | classes.is_period)[:, chosen].any(axis=1) & ~is_summary
+    if not is_summary.any() or not has_data.any():
+        return outline.rows, cells, np.empty(0, np.intp), []
+    first, last = np.flatnonzero(has_data)[[0, -1]].tolist()
+    first = first if is_summary[:first].any() else 0
+    found = np.flatnonzero(is_summary)
+    is_amid = (first < found) & (found < last)
+    ends = listed(found[~is_amid], lines.numbering.after(rows.start))
+    notes = [] if is_amid.all() else [f"Left out the totals in {ends}."]
+    kept = range(rows.start + first, rows.start + last + 1)
+    return kept, cells[first : last + 1], found[is_amid] - first, notes
+
+
+def _for_a_line(data: Observations) -> Observations:
+    """Months that repeat run on, if they do so in order. 1 kg and 2 kg are not two groups."""
+    levels = data.predictors[0].levels
+    if not levels or len(data.predictors) > 1:
+        return data
+    if any(map(looks_like_a_figure, levels)):
+        assert data.variables.x
+        refuse_text(data.predictors[0].name, data.variables.x, data.sample.numbering)
+    timed = data.over_time() if len(levels) > 2 else data
+    if timed.sample.has_categories or np.abs(np.diff(timed.sample.x[0])).max() > _LONGEST_SKIP:
+        return data
+    return timed
+
+
+def _placed(piece: Piece, *, is_across: bool) -> tuple[Block, list[tuple[int, Sequence[int]]]]:
     block, (height, width) = piece.block, piece.block.shape
     rows: Sequence[int] = range(piece.top, piece.top + height)
     columns = range(piece.left, piece.left + width)
@@ -147,26 +219,15 @@ def _lines(piece: Piece, *, runs_across: bool) -> _Lines:
         if not len(shown := np.delete(np.arange(height), piece.hidden)):
             raise LsqError(DIV0, "A filter hides every selected row.")
         block, rows = block[shown], (shown + piece.top).tolist()
-    if runs_across:
-        return _Lines(block.transposed(), [(row, columns) for row in rows], runs_across)
-    return _Lines(block, [(column, rows) for column in columns], runs_across)
-
-
-def _lines_of_block(piece: Piece) -> _Lines:
-    downwards = _lines(piece, runs_across=False)
-    block = downwards.block
-    has_value = ~np.isnan(block.numbers)
-    rows, columns = (np.count_nonzero(has_value.any(axis=axis)) for axis in (1, 0))
-    # Two records under a header also fill just two rows, but they have the header's words too.
-    if rows <= 2 < columns and np.count_nonzero(block.kinds() == Kind.WORD, axis=1).max() < 3:
-        return _lines(piece, runs_across=True)
-    return downwards
+    if is_across:
+        return block.transposed(), [(row, columns) for row in rows]
+    return block, [(column, rows) for column in columns]
 
 
 def _lines_of_pieces(pieces: Sequence[Piece], wishes: Wishes) -> _Lines:
-    runs_across = pieces[-1].block.shape[0] == 1
-    parts = [_lines(piece, runs_across=runs_across) for piece in pieces]
-    blocks, places = [part.block for part in parts], [p for part in parts for p in part.places]
+    is_across = pieces[-1].block.shape[0] == 1
+    parts = [_placed(piece, is_across=is_across) for piece in pieces]
+    blocks, places = [block for block, _ in parts], [p for _, some in parts for p in some]
     if blocks[-1].shape[1] > 1 or (len(places) > 2 and not wishes.takes_many_x):
         raise LsqError(
             VALUE, f"The selection does not show which column is y. {wishes.how_to_choose}"
@@ -175,4 +236,4 @@ def _lines_of_pieces(pieces: Sequence[Piece], wishes: Wishes) -> _Lines:
         raise LsqError(
             NA, f"The selections differ in length: {lengths[0]:,} cells and {lengths[-1]:,}."
         )
-    return _Lines(Block.side_by_side(blocks), places, runs_across)
+    return _Lines(Block.side_by_side(blocks), places, is_across)

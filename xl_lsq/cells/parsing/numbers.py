@@ -26,6 +26,13 @@ def _digits_pattern(decimal: str, group: str) -> re.Pattern[str]:
 
 
 _DIGITS = {POINT: _digits_pattern(POINT, COMMA), COMMA: _digits_pattern(COMMA, POINT)}
+_THOUSANDS = re.compile(r"000([,.' ]000)*")  # £000 names a column's unit
+_FIGURE = re.compile(
+    r"[-+−(<>≤≥~≈]? ?([A-Z]{0,2}[$€£¥₹]|[A-Z]{3} )? ?[-−]?[.,]?[0-9][0-9.,' ]*"
+    r"(?!st\b|nd\b|rd\b|th\b)[^\s0-9:–+.,'-][^\s0-9–-]{0,11}[23]?\)?"
+    r"|([<>≤≥~≈] ?|[A-Z]{1,2}\$ ?|(USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|CNY) ?)[-−]?[0-9][0-9.,' ]*"
+)
+_HEADING = re.compile(r"\D*000\D*|(19|20)\d\d \w{4,}")  # £000s, or 2024 Sales
 _GROUP_MARKS = str.maketrans("", "", ".,' ")
 
 
@@ -34,7 +41,7 @@ def number_readings(text: str) -> dict[str, float]:
     text = text.translate(_SIGNS_AND_SPACES)
     inside = re.fullmatch(r"([$€£¥₹]?) *\( *(.*?) *\)( ?[%€]?)", text) if "(" in text else None
     match = _DRESSED.fullmatch("".join(inside.groups()) if inside else text)
-    if not match:
+    if not match or (match["currency"] and _THOUSANDS.fullmatch(match["digits"])):
         return {}
     signs = match["sign"] + match["inner_sign"] + match["last_sign"] + ("-" if inside else "")
     if len(signs) > 1:
@@ -49,3 +56,8 @@ def number_readings(text: str) -> dict[str, float]:
     if POINT in readings and COMMA in match["digits"] and match["currency"] in ("$", "£"):
         return {POINT: readings[POINT]}
     return readings
+
+
+def looks_like_a_figure(text: str) -> bool:
+    """Such as 1.2M, 5 kg or <0.01, which are not numbers, but are not names either."""
+    return bool(_FIGURE.fullmatch(text := text.strip())) and not _HEADING.fullmatch(text)

@@ -15,9 +15,18 @@ from ..errors import NUM, LsqError
 Days: TypeAlias = NDArray[np.datetime64]
 Integers: TypeAlias = NDArray[np.int64]
 
-PERIODS_PER_YEAR = {"daily": 252, "weekly": 52, "monthly": 12, "quarterly": 4, "yearly": 1}
+UNITS_PER_YEAR = {
+    "day": 365.25,
+    "week": 365.25 / 7,
+    "month": 12.0,
+    "quarter": 4.0,
+    "half-year": 2.0,
+    "year": 1.0,
+}
+MONTHS_IN = {"month": 1, "quarter": 3, "half-year": 6, "year": 12}
+FIRST_YEAR, LAST_YEAR = 1800, 2200
 DAY, MONTH = np.timedelta64(1, "D"), np.timedelta64(1, "M")
-_LAST_SERIAL = 2_958_465  # 9999-12-31
+_FIRST_SERIAL, _LAST_SERIAL = -693_593, 2_958_465  # the years 1 and 9999
 # Serial 0 in the 1900 system, which is right for any date from March 1900.
 _epoch = ContextVar("epoch", default=dt.datetime(1899, 12, 30))
 
@@ -36,65 +45,51 @@ def date_system(*, is_1904: bool) -> Iterator[None]:
         _epoch.reset(token)
 
 
-def _are_whole(values: Floats, least: float, most: float) -> bool:
-    return bool(len(values) and ((values >= least) & (values <= most) & (values % 1 == 0)).all())
+def is_year(values: Any) -> Any:
+    return (values >= FIRST_YEAR) & (values <= LAST_YEAR) & (values == np.floor(values))
 
 
-def are_years(values: Floats) -> bool:
-    return _are_whole(values, 1900, 2200)
-
-
-def are_months(values: Floats) -> bool:
-    """Such as 202401, which as a serial number would be in the year 2454."""
-    return _are_whole(values, 180001, 220012) and _are_whole(values % 100, 1, 12)
-
-
-def are_days(values: Floats) -> bool:
-    return are_months(values // 100) and _are_whole(values % 100, 1, 31)
-
-
-def _months_of(stamps: Floats) -> Days:
-    return ((stamps // 100 - 1970) * 12 + stamps % 100 - 1).astype(np.int64).astype("M8[M]")
-
-
-def month_stamps(months: Days) -> Floats:
-    years, within = np.divmod(months.astype(np.int64), 12)
-    return np.asarray((years + 1970) * 100.0 + within + 1)
+def is_modern_date(values: Any) -> Any:
+    """Serial numbers from 1950 to 2100, which is where a lone number may be taken for a date."""
+    return (values >= 18_264) & (values <= 73_051)
 
 
 def month_ends(months: Days) -> Days:
     return np.asarray((months + MONTH).astype("M8[D]") - DAY)
 
 
-def to_days(stamps: Floats) -> Days:
-    """Serial numbers without their time of day, YYYYMM as the month's last day, or YYYYMMDD."""
-    if are_months(stamps):
-        return month_ends(_months_of(stamps))
-    if are_days(stamps):
-        firsts = _months_of(stamps // 100).astype("M8[D]")
-        return np.asarray(firsts + DAY * (stamps % 100 - 1).astype(np.int64))
-    if (outside := stamps[(stamps < 0) | (stamps > _LAST_SERIAL)]).size:
+def to_days(serials: Floats) -> Days:
+    """Without their time of day."""
+    if (outside := serials[(serials < _FIRST_SERIAL) | (serials > _LAST_SERIAL)]).size:
         raise LsqError(NUM, f"{outside[0]:.15g} is not a date.")
     # A midnight that rounding has left just short still belongs to its day.
-    return np.asarray(np.datetime64(epoch(), "D") + np.floor(stamps + 1e-8).astype("m8[D]"))
+    return np.asarray(np.datetime64(epoch(), "D") + np.floor(serials + 1e-8).astype("m8[D]"))
 
 
 def to_serials(days: Days) -> Floats:
     return (days - np.datetime64(epoch(), "D")).astype(float)
 
 
-def period_numbers(days: Days, frequency: str) -> Integers:
-    """Weeks run from Monday to Sunday."""
-    if frequency in ("daily", "weekly"):
-        numbers = days.astype(np.int64)
-        return numbers if frequency == "daily" else (numbers + 3) // 7
-    return days.astype("M8[M]").astype(np.int64) // (12 // PERIODS_PER_YEAR[frequency])
+def period_numbers(days: Days, unit: str) -> Integers:
+    """Counted from the one that starts 1970. Weeks run from Monday to Sunday."""
+    if unit in MONTHS_IN:
+        return days.astype("M8[M]").astype(np.int64) // MONTHS_IN[unit]
+    numbers = days.astype(np.int64)
+    return (numbers + 3) // 7 if unit == "week" else numbers
 
 
-def usual_periods_per_year(days: Days) -> int:
-    gap = np.median(np.diff(days).astype(float))
-    limits = zip((4, 15, 45, 135, np.inf), PERIODS_PER_YEAR.values(), strict=True)
-    return next(periods for longest, periods in limits if gap <= longest)
+def period_ends(numbers: Integers, unit: str) -> Days:
+    """The last day of each of `period_numbers`' periods."""
+    if unit in MONTHS_IN:
+        return month_ends(((numbers + 1) * MONTHS_IN[unit] - 1).astype("M8[M]"))
+    return (numbers * 7 + 3 if unit == "week" else numbers).astype("M8[D]")
+
+
+def usual_unit(days: Days) -> str:
+    """The unit that is nearest to the median step of at least two days, in order."""
+    step = np.median(np.diff(days).astype(float))
+    limits = zip((4, 15, 45, 135, 270, np.inf), UNITS_PER_YEAR, strict=True)
+    return next(unit for longest, unit in limits if step <= longest)
 
 
 def first_repeat(ordered: NDArray[Any]) -> int | None:

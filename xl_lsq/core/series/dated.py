@@ -1,4 +1,7 @@
-"""Tables with a date in each row: joining them, and taking returns."""
+"""Tables with a date in each row: joining them, and taking returns.
+
+Each column is taken on its own, so that one column's gap never changes another's figures.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,68 +13,119 @@ from numpy.typing import NDArray
 
 from ..arithmetic.decimals import Floats
 from ..errors import NA, NUM, LsqError
-from .calendar import Days, period_numbers
+from . import calendar
+from .calendar import UNITS_PER_YEAR, Days, period_numbers
+
+_WEEK = 7
 
 
 @dataclass(frozen=True)
 class Dated:
-    """In order of date, with no date twice."""
+    """In order of date, with no date twice. A period stands at its last day."""
 
     days: Days
-    stamps: Floats  # each date as a result shows it: a serial number, or YYYYMM
-    values: Floats  # a row for each column
-    is_months: bool = False
+    x: Floats  # each date as its column counts it
+    values: Floats  # a row for each column, with NaN for a gap
+    unit: str = "day"  # what each row stands for
 
     def __getitem__(self, rows: NDArray[np.intp] | slice) -> Self:
-        return replace(
-            self, days=self.days[rows], stamps=self.stamps[rows], values=self.values[:, rows]
-        )
+        return replace(self, days=self.days[rows], x=self.x[rows], values=self.values[:, rows])
 
     def complete(self) -> Self:
         return self[np.flatnonzero(~np.isnan(self.values).any(axis=0))]
 
-    def last_of_each(self, frequency: str) -> Self:
-        periods = period_numbers(self.days, frequency)
-        return self[np.flatnonzero(np.diff(periods, append=periods[-1:] + 1))]
+    def is_one_row_each(self, unit: str) -> bool:
+        return calendar.first_repeat(period_numbers(self.days, unit)) is None
 
-    def returns(self, *, log: bool = False) -> Self:
+    def by_period(self, unit: str) -> tuple[Self, Days]:
+        """Each column's last value in each period, and the day of each of those values."""
+        if self.is_one_row_each(unit):
+            return self, np.broadcast_to(self.days, self.values.shape)
+        periods = period_numbers(self.days, unit)
+        ends = np.flatnonzero(np.diff(periods, append=periods[-1:] + 1))
+        positions = np.where(np.isnan(self.values), -1, np.arange(len(periods)))
+        latest = np.maximum.accumulate(positions, axis=1)[:, ends]
+        is_within = (latest >= 0) & (periods[latest] == periods[ends])
+        values = np.where(is_within, np.take_along_axis(self.values, latest, axis=1), np.nan)
+        rows = np.where(is_within.any(axis=0), latest.max(axis=0), ends)
+        return replace(self[rows], values=values), self.days[latest]
+
+    def ratios(self, *, log: bool = False) -> Self:
+        """The return from each row to the next."""
         if (below := np.nonzero(self.values <= 0)[1]).size:
             raise LsqError(NUM, f"A price on {self.days[below.min()]} is not above zero.")
         with np.errstate(all="ignore"):
             simple = np.diff(self.values) / self.values[:, :-1]
             return replace(self[1:], values=np.log1p(simple) if log else simple)
 
+    def spans_one_period(self, unit: str) -> NDArray[np.bool_]:
+        """For each step. Trading days have holidays between them, so any step of days counts."""
+        if unit == "day" and len(self.days) > 1:
+            usual = calendar.usual_unit(self.days)
+            unit = usual if self.is_one_row_each(usual) else unit
+        steps = np.diff(period_numbers(self.days, unit))
+        return np.asarray((steps == 1) | (unit == "day"))
 
-def _matched(tables: Sequence[Dated], frequency: str) -> list[Dated]:
-    """Each table's last row in each period that they all have."""
-    tables = [table.last_of_each(frequency) for table in tables]
-    periods = [period_numbers(table.days, frequency) for table in tables]
+
+def _stop_early(values: Floats, shortfalls: NDArray[np.timedelta64]) -> None:
+    """Blank each column's last value if it falls over a week short, unless they all do."""
+    for column, days in zip(values, shortfalls.astype(float), strict=True):
+        if len(rows := np.flatnonzero(~np.isnan(column))):
+            usual = np.median(days[rows[:-1]]) if len(rows) > 1 else 0
+            if days[rows[-1]] > _WEEK + (usual if usual > _WEEK else 0):
+                column[rows[-1]] = np.nan
+
+
+def returns(prices: Dated, unit: str, *, log: bool = False) -> Dated:
+    """NaN for a return that lacks either price, or whose list stops early in its period."""
+    ends, priced = prices.by_period(unit)
+    ends = replace(ends, values=ends.values.copy())
+    _stop_early(ends.values, calendar.period_ends(period_numbers(ends.days, unit), unit) - priced)
+    found = ends.ratios(log=log)
+    found.values[:, ~ends.spans_one_period(unit)] = np.nan
+    return found
+
+
+def _matched(tables: Sequence[Dated], unit: str) -> list[Dated]:
+    """Each table in each period that they all have."""
+    periods = []
+    tables = [*tables]
+    for index, table in enumerate(tables):
+        tables[index], priced = table.by_period(unit)
+        if tables[index] is not table:
+            _stop_early(tables[index].values, tables[index].days - priced)
+        periods.append(period_numbers(tables[index].days, unit))
     common = reduce(np.intersect1d, periods)
     return [table[np.searchsorted(own, common)] for table, own in zip(tables, periods, strict=True)]
 
 
-def joined(tables: Sequence[Dated], frequency: str, *, by_period: bool = False) -> Dated:
+def coarsest(*units: str) -> str:
+    return min(units, key=UNITS_PER_YEAR.__getitem__)
+
+
+def finest_of(tables: Sequence[Dated]) -> int:
+    """Which table's dates a join shows."""
+    return max(range(len(tables)), key=lambda index: UNITS_PER_YEAR[tables[index].unit])
+
+
+def joined(tables: Sequence[Dated], unit: str, *, by_period: bool = False) -> Dated:
     """The tables side by side, on the last date that they share in each period.
 
-    A table of months matches any day of its month. With `by_period`, so does any table with one
-    row for each period, such as month ends beside last trading days.
+    A table of months matches any day of its month, and likewise for other periods. With
+    `by_period`, so does any table with one row for each, such as month ends beside trading days.
     """
-    tables = [table.complete() for table in tables]
-    has_months = any(table.is_months for table in tables)
-    meeting = "monthly" if has_months else frequency
-
-    def is_periodic(table: Dated) -> bool:
-        return table.is_months or (
-            by_period and len(table.last_of_each(meeting).days) == len(table.days)
-        )
-
-    if daily := [index for index, table in enumerate(tables) if not is_periodic(table)]:
-        for index, table in zip(daily, _matched([tables[i] for i in daily], "daily"), strict=True):
+    tables, own = [*tables], coarsest(*(table.unit for table in tables))
+    meeting = unit if own == "day" else own
+    daily = [
+        index
+        for index, table in enumerate(tables)
+        if table.unit == "day" and not (by_period and table.is_one_row_each(meeting))
+    ]
+    if len(daily) > 1:
+        for index, table in zip(daily, _matched([tables[i] for i in daily], "day"), strict=True):
             tables[index] = table
     tables = _matched(tables, meeting)
-    if not len(tables[0].days):
+    values = np.vstack([table.values for table in tables])
+    if not len(rows := np.flatnonzero(~np.isnan(values).all(axis=0))):
         raise LsqError(NA, "The tables have no date in common.")
-    dated = next((table for table in tables if not table.is_months), tables[0])
-    return replace(dated, values=np.vstack([table.values for table in tables])).last_of_each(
-        frequency
-    )
+    return _matched([replace(tables[finest_of(tables)], values=values)[rows]], unit)[0]

@@ -6,63 +6,85 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arithmetic.decimals import Floats
-from ..errors import VALUE, LsqError
 from . import calendar
-from .calendar import Days, Integers
+from .calendar import MONTHS_IN, UNITS_PER_YEAR, Days, Integers
 
-_EARLIEST_DATE = 3000  # smaller numbers are counts or years
+_BUSINESS_DAYS_PER_YEAR = UNITS_PER_YEAR["day"] * 5 / 7
+_STEPS_PER_YEAR = UNITS_PER_YEAR | {"hour": 365.25 * 24, "minute": 365.25 * 24 * 60}
 
 
 class Timeline(NamedTuple):
-    """Periods are numbered from 0. They are None where the steps are uneven."""
-
-    periods: Integers | None
-    trend: Floats  # what the trend runs on
-    ahead: Callable[[Integers], tuple[Floats, Floats]]  # x and the trend, steps past the end
-
-
-def refuse_repeats(ordered: Floats) -> None:
-    if (index := calendar.first_repeat(ordered)) is not None:
-        value = ordered[index : index + 1]
-        is_date = _EARLIEST_DATE < value[0] < 100_000
-        shown = calendar.to_days(value)[0] if is_date else f"{value[0]:.15g}"
-        raise LsqError(VALUE, f"The date {shown} is there twice.")
+    periods: Integers | None  # each x's number, from 0. None where the steps are uneven
+    trend: Floats  # what a trend runs on: x, or a count from 1 where the calendar sets the steps
+    step: str  # "month", "business day" and so on, or "period" where the step has no name
+    per_year: float | None  # steps in a year, if x says
+    ahead: Callable[
+        [Integers], tuple[Floats, Floats]
+    ]  # x and the trend, so many steps past the end
+    steps_to: Callable[[Floats], Floats]  # how many steps past the end each x lies
 
 
-def timeline(x: Floats) -> Timeline:
-    """For at least two x, in ascending order."""
-    refuse_repeats(x)
-    if calendar.are_months(x):
-        return _monthly(calendar.to_days(x).astype("M8[M]"), calendar.month_stamps)
-    if x[0] > _EARLIEST_DATE and x[-1] < 100_000:
-        days = calendar.to_days(x)
-        if calendar.first_repeat(days) is None and (
-            found := _by_the_month(days) or _by_the_business_day(days)
-        ):
-            return found
+def _step_name(per_year: float | None) -> str:
+    names = (
+        name for name, count in _STEPS_PER_YEAR.items() if abs(count / (per_year or -1) - 1) < 1e-3
+    )
+    return next(names, "period")
+
+
+def of_numbers(x: Floats, units_per_year: float | None) -> Timeline:
+    """For at least two x, in ascending order with none twice, as for the other timelines."""
     gaps = np.diff(x)
     periods = np.rint((x - x[0]) / gaps.min())
     step = (x[-1] - x[0]) / periods[-1]
     is_even = periods[-1] < 10 * len(x) and np.abs(x[0] + periods * step - x).max() <= 1e-4 * step
     step = step if is_even else np.median(gaps)
+    per_year = units_per_year and float(units_per_year / step)
+    return Timeline(
+        periods.astype(np.int64) if is_even else None,
+        x,
+        _step_name(per_year),
+        per_year,
+        lambda steps: (x[-1] + step * steps, x[-1] + step * steps),
+        lambda later: (later - x[-1]) / step,
+    )
 
-    def ahead(steps: Integers) -> tuple[Floats, Floats]:
-        return x[-1] + step * steps, x[-1] + step * steps
 
-    return Timeline(periods.astype(np.int64) if is_even else None, x, ahead)
-
-
-def _counted(periods: Integers, dates: Callable[[Integers], Floats]) -> Timeline:
+def _counted(
+    periods: Integers,
+    step: str,
+    per_year: float | None,
+    x_ahead: Callable[[Integers], Floats],
+    steps_to: Callable[[Floats], Floats],
+) -> Timeline:
     trend = periods.astype(float) + 1
-    return Timeline(periods, trend, lambda steps: (dates(steps), trend[-1] + steps))
+    return Timeline(
+        periods, trend, step, per_year, lambda steps: (x_ahead(steps), trend[-1] + steps), steps_to
+    )
 
 
-def _monthly(months: Days, stamps: Callable[[Days], Floats]) -> Timeline:
-    numbers = (months - months[0]).astype(np.int64)
+def of_periods(x: Floats, units_per_year: float) -> Timeline:
+    """x counts whole months, quarters or the like. Every third month is a quarterly series."""
+    numbers = (x - x[0]).astype(np.int64)
     step = int(np.gcd.reduce(numbers))
     return _counted(
-        numbers // step, lambda steps: stamps(months[-1] + calendar.MONTH * step * steps)
+        numbers // step,
+        _step_name(units_per_year / step),
+        units_per_year / step,
+        lambda steps: x[-1] + step * steps,
+        lambda later: (later - x[-1]) / step,
     )
+
+
+def of_dates(serials: Floats) -> Timeline:
+    return on_the_calendar(serials) or of_numbers(serials, UNITS_PER_YEAR["day"])
+
+
+def on_the_calendar(serials: Floats) -> Timeline | None:
+    """The timeline, if the dates step by the month or by the business day."""
+    days = calendar.to_days(serials)
+    if calendar.first_repeat(days) is not None:
+        return None
+    return _by_the_month(days) or _by_the_business_day(days)
 
 
 def _by_the_month(days: Days) -> Timeline | None:
@@ -81,7 +103,18 @@ def _by_the_month(days: Days) -> Timeline | None:
     best = int(np.argmin([miss.sum() for miss in misses]))
     if misses[best].max() > (3 if np.ptp(np.diff(days).astype(int)) else 0):
         return None
-    return _monthly(months, lambda future: calendar.to_serials(rules[best](future)))
+    line = of_periods(months.astype(np.int64).astype(float), MONTHS_IN["year"])
+
+    def ahead(steps: Integers) -> tuple[Floats, Floats]:
+        future, trend = line.ahead(steps)
+        return calendar.to_serials(rules[best](future.astype(np.int64).astype("M8[M]"))), trend
+
+    def steps_to(later: Floats) -> Floats:
+        return line.steps_to(
+            calendar.period_numbers(calendar.to_days(later), "month").astype(float)
+        )
+
+    return line._replace(ahead=ahead, steps_to=steps_to)
 
 
 def _by_the_business_day(days: Days) -> Timeline | None:
@@ -89,4 +122,10 @@ def _by_the_business_day(days: Days) -> Timeline | None:
     skips_weekends = np.is_busday(days).all() and periods[-1] < (days[-1] - days[0]).astype(int)
     if not (skips_weekends and np.median(np.diff(periods)) == 1):
         return None
-    return _counted(periods, lambda steps: calendar.to_serials(np.busday_offset(days[-1], steps)))
+    return _counted(
+        periods,
+        "business day",
+        _BUSINESS_DAYS_PER_YEAR,
+        lambda steps: calendar.to_serials(np.busday_offset(days[-1], steps)),
+        lambda later: np.busday_count(days[-1], calendar.to_days(later)).astype(float),
+    )

@@ -6,39 +6,26 @@ from decimal import Decimal
 import numpy as np
 
 from ..arithmetic.decimals import Floats, precise
-from ..errors import DIV0, NUM, VALUE, LsqError
+from ..errors import DIV0, VALUE, LsqError
 from ..inference.intervals import intervals
 from ..models.fit import Model, never_varies, require_rows
 from ..models.linear import EXP, LINEAR, LinearModel
 from ..solver.sample import Sample
-from . import calendar
-from .timeline import refuse_repeats, timeline
-
-UNITS_PER_YEAR = {"dates": 365.25, "years": 1.0, "quarters": 4.0, "months": 12.0}
+from .timeline import Timeline
 
 
 @precise
-def yearly_growth(sample: Sample, unit: str | None) -> Decimal:
-    x = sample.x[0]
-    refuse_repeats(np.sort(x))
-    if calendar.are_months(x):
-        x, unit = calendar.period_numbers(calendar.to_days(x), "monthly").astype(float), "months"
-    elif unit is None and calendar.are_years(x):
-        unit = "years"
-    elif unit is None and len(x) > 1 and x.max() < 1900 and (np.diff(np.sort(x)) == 1).any():
-        raise LsqError(VALUE, 'x counts periods, so give a unit: "years", "quarters" or "months".')
-    rate: Decimal = EXP.fit(replace(sample, x=x[None])).slopes[0]
-    return (rate * Decimal(UNITS_PER_YEAR[unit or "dates"])).exp() - 1
+def yearly_growth(sample: Sample, units_per_year: float) -> Decimal:
+    rate: Decimal = EXP.fit(sample).slopes[0]
+    return (rate * Decimal(units_per_year)).exp() - 1
 
 
 @np.errstate(all="ignore")
-def forecast(sample: Sample, model: Model, horizon: int, season: int, level: float) -> Floats:
-    """Rows of the next x, the forecast and its bounds."""
-    require_rows(sample, model, 2)
-    sample = sample.keeping(np.argsort(sample.x[0], kind="stable"))
-    if not np.isfinite(np.ptp(sample.x)):
-        raise LsqError(NUM, "x spans more than a cell can hold.")
-    line, steps = timeline(sample.x[0]), np.arange(1, horizon + 1)
+def forecast(
+    sample: Sample, line: Timeline, model: Model, horizon: int, season: int, level: float
+) -> Floats:
+    """Rows of the next x, the forecast and its bounds. The sample is oldest first."""
+    steps = np.arange(1, horizon + 1)
     next_x, future = line.ahead(steps)
     trend = np.concatenate([line.trend, future])
     if season < 2:

@@ -1,0 +1,98 @@
+"""What a column of time counts."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...core.arithmetic.decimals import Floats
+from ...core.series import calendar, timeline
+from ...core.series.calendar import UNITS_PER_YEAR, Days
+from ..block import Block
+
+_FEWEST_EARLY_DATES = 6
+
+
+@dataclass(frozen=True)
+class TimeAxis:
+    """For x that is what the cells hold: dates, years or a count. Stamps and labels extend it."""
+
+    unit: str  # what one of x is: "day", "week", "month", "quarter", "half-year", "year", "period"
+    # x plus this is a serial number, or the calendar's number for the period. None with no year.
+    origin: int | None = None
+    is_fiscal: bool = False  # if so, its years may not start in January
+
+    @property
+    def per_year(self) -> float | None:
+        return UNITS_PER_YEAR.get(self.unit)
+
+    @property
+    def is_dates(self) -> bool:
+        return self.unit == "day" and self.origin is not None
+
+    def read(self, column: Block, after: float | None = None) -> Floats:
+        """Other cells as x, or NaN. A label with no year is taken to follow `after`, if given."""
+        return column.numbers[:, 0]
+
+    def write(self, x: Floats) -> list[float | str]:
+        """Each x as the input would have written it."""
+        cells: list[float | str] = x.tolist()
+        return cells
+
+    def last_days(self, x: Floats) -> Days:
+        """The day that each x ends on. For an axis with an origin."""
+        numbers = x + (self.origin or 0)
+        if self.unit == "day":
+            return calendar.to_days(numbers)
+        return calendar.period_ends(np.floor(numbers).astype(np.int64), self.unit)
+
+    def name(self, x: float) -> str:
+        """One x, for a message."""
+        if self.is_dates:
+            return str(self.last_days(np.array([x]))[0])
+        [cell] = self.write(np.array([x]))
+        return cell if isinstance(cell, str) else f"{cell:.15g}"
+
+    def timeline(self, x: Floats) -> timeline.Timeline:
+        """For at least two x, in ascending order with none twice."""
+        if not self.is_dates:
+            if self.origin is None or self.unit == "year":
+                return timeline.of_numbers(x, self.per_year)
+            return timeline.of_periods(x, UNITS_PER_YEAR[self.unit])
+        origin = self.origin or 0
+        line = timeline.of_dates(x + origin)
+
+        def ahead(steps: calendar.Integers) -> tuple[Floats, Floats]:
+            serials, trend = line.ahead(steps)
+            return serials - origin, trend
+
+        return line._replace(ahead=ahead, steps_to=lambda later: line.steps_to(later + origin))
+
+
+DATES, YEARS, COUNT = TimeAxis("day", 0), TimeAxis("year", -1970), TimeAxis("period")
+
+
+class TimeColumn(NamedTuple):
+    axis: TimeAxis
+    x: Floats  # NaN for a gap or a subtotal
+    subtotals: NDArray[np.intp]
+    repeats: bool = False  # labels with no year that come round again
+
+
+def plain_axis(values: Floats) -> TimeAxis:
+    """What plain numbers count, where time is needed. They are in ascending order."""
+    if not len(values):
+        return COUNT
+    if values[0] >= calendar.FIRST_YEAR and values[-1] <= calendar.LAST_YEAR:
+        return YEARS
+    first, last = calendar.to_serials(np.array(["1800", "2201"], "M8[D]"))
+    if not first <= values[0] <= values[-1] < last:
+        return COUNT
+    # Dates before 1906 are small numbers, and show themselves only by following the calendar.
+    is_long = len(values) >= _FEWEST_EARLY_DATES and values[-1] - values[0] > 150
+    if values[0] > calendar.LAST_YEAR or (
+        is_long and not (values % 1).any() and timeline.on_the_calendar(values)
+    ):
+        return DATES
+    return COUNT

@@ -1,0 +1,50 @@
+"""Data that a function needs to run through time."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...core.arithmetic.decimals import Floats
+from ...core.errors import DIV0, NUM, VALUE, LsqError
+from ...core.series import calendar
+from ...core.series.timeline import Timeline
+from ...core.solver.sample import Sample
+from ..block import Block
+from .axis import YEARS, TimeAxis
+from .label_axis import LabelAxis
+
+
+@dataclass(frozen=True)
+class TimeSeries:
+    sample: Sample  # oldest first, with time as its one x. `kept` gives each row's first position
+    axis: TimeAxis
+
+    def __post_init__(self) -> None:
+        if (index := calendar.first_repeat(x := self.sample.x[0])) is not None:
+            noun = "date" if self.axis.is_dates else "period"
+            places = " and ".join(self.sample.place(index + k) for k in (0, 1))
+            raise LsqError(VALUE, f"The {noun} {self.axis.name(x[index])} is in both {places}.")
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        x = self.sample.x[0]
+        if len(x) < 2:
+            raise LsqError(DIV0, f"A series needs at least 2 periods, and the data has {len(x)}.")
+        with np.errstate(all="ignore"):
+            if not np.isfinite(np.ptp(x)):
+                raise LsqError(NUM, "x spans more than a cell can hold.")
+            return self.axis.timeline(x)
+
+    def later(self, cells: Block) -> Floats:
+        """A column of other cells as x, or NaN. A label with no year is its next turn."""
+        axis = LabelAxis.of_years() if self.axis == YEARS else self.axis
+        return axis.read(cells, after=float(self.sample.x[0, -1]))
+
+    def in_words(self, x: float) -> str:
+        """Such as "Jan 2023" for a monthly series, "3 Jan 2023" for a daily one, or "FY24"."""
+        if self.axis.origin is None or isinstance(self.axis, LabelAxis) or self.axis == YEARS:
+            return self.axis.name(x)
+        day = self.axis.last_days(np.array([x]))[0].item()
+        is_monthly = self.axis.unit == "month" or self.timeline.step in calendar.MONTHS_IN
+        return f"{day:%b %Y}" if is_monthly else f"{day.day} {day:%b %Y}"

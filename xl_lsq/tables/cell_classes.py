@@ -1,0 +1,71 @@
+"""Which cells could be data, going by their own look and their column's."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..cells.block import Block
+from ..cells.parsing.dates import has_the_shape_of_a_date
+from ..cells.parsing.numbers import looks_like_a_figure
+from ..cells.parsing.periods import parse_period
+from ..cells.parsing.text import VALUE_KINDS, Kind
+from ..cells.time.labels import mostly_periods
+
+Mask = NDArray[np.bool_]
+
+_GLIMPSE = 200
+
+
+class CellClasses(NamedTuple):
+    is_value: Mask  # a number or a date, or text such as 1.2M that was meant for one
+    is_period: Mask  # a label such as Jan, in a column of time
+    is_word: Mask
+    is_filled: Mask
+
+
+def classify(block: Block) -> CellClasses:
+    kinds = block.kinds()
+    is_value, is_word = np.isin(kinds, VALUE_KINDS), kinds == Kind.WORD
+    is_period, is_filled = np.zeros_like(is_word), kinds > Kind.BLANK
+    widths = is_filled.sum(axis=1)
+    for j in np.flatnonzero(is_word.any(axis=0)).tolist():
+        assert block.marks
+        rows = np.flatnonzero(is_word[:, j])
+        words = block.marks[1][rows, j].tolist()
+        some = dict.fromkeys(words[:_GLIMPSE])
+        if any(map(parse_period, some)):
+            found = rows[_where(parse_period, words)]
+            # Above its figures, FY24 is a header.
+            found = (
+                found[found > np.argmax(is_value[:, j])] if _heads(found, is_value[:, j]) else found
+            )
+            is_period[found, j] = is_value[:, j].any() or _is_time(rows, words, found)
+        if is_value[:, j].any() or any(map(_is_meant_for_a_value, some)):
+            found = rows[_where(_is_meant_for_a_value, words) & ~is_period[rows, j]]
+            if len(found) == 1 and not is_value[: found[0], j].any():
+                # So is 10Y, unless it is under one.
+                found = found[(found > 0) & (widths[found - 1] >= widths[found])]
+                found = found[[not parse_period(block.label(i, j)) for i in found]]
+            is_value[found, j] = True
+    return CellClasses(is_value, is_period, is_word & ~is_value & ~is_period, is_filled)
+
+
+def _heads(periods: NDArray[np.intp], is_value: Mask) -> bool:
+    return bool(is_value.any() and np.count_nonzero(periods < np.argmax(is_value)) == 1)
+
+
+def _is_time(rows: NDArray[np.intp], words: list[str], periods: NDArray[np.intp]) -> bool:
+    """Titles and notes have no say."""
+    first, last = np.searchsorted(rows, periods[[0, -1]])
+    return len(periods) > 1 and mostly_periods(dict.fromkeys(words[first : last + 1]))
+
+
+def _is_meant_for_a_value(text: str) -> bool:
+    return looks_like_a_figure(text) or has_the_shape_of_a_date(text)
+
+
+def _where(test: Callable[[str], object], words: list[str]) -> Mask:
+    passing = set(filter(test, set(words)))
+    return np.fromiter(map(passing.__contains__, words), bool, len(words))

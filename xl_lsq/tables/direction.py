@@ -1,0 +1,32 @@
+"""Whether a table's observations run down its rows or across its columns."""
+
+import numpy as np
+
+from ..cells.block import Block
+from ..cells.parsing.periods import parse_period
+from ..cells.parsing.summaries import summary_in
+from .cell_classes import CellClasses
+from .outline import Outline, is_mostly_time
+
+_FEWEST_PERIODS = 3
+
+
+def runs_across(block: Block, cells: CellClasses, downwards: Outline) -> bool:
+    """Going by its shape and its header. `downwards` is its outline if it does not."""
+    rows = slice(downwards.rows.start, downwards.rows.stop)
+    is_value = cells.is_value[rows]
+    columns = np.flatnonzero(is_value.any(axis=0))
+    is_wide = len(columns) > np.count_nonzero(is_value.any(axis=1))
+    has_labels = (cells.is_word | cells.is_period)[rows, : columns[0]].any()
+    names = 0
+    for row in range(rows.start):
+        words = [*filter(None, (block.label(row, j) for j in columns[cells.is_word[row, columns]]))]
+        numbers = block.numbers[row, columns[cells.is_value[row, columns]]]
+        periods = sum(map(bool, map(parse_period, words)))
+        others = len(words) - periods - sum(map(bool, map(summary_in, words)))
+        periods += len(numbers) * is_mostly_time(numbers)
+        if periods >= min(_FEWEST_PERIODS, len(columns)) > 1 and periods > 2 * others:
+            return bool(is_wide or (has_labels and periods >= _FEWEST_PERIODS))
+        names = max(names, others)
+    # Two records under a header also fill just two rows, but they have the header's words too.
+    return bool(is_wide and names < 2)

@@ -1,0 +1,147 @@
+"""Which rows of a table sum up others: by a label that says so, or by their arithmetic."""
+
+import contextlib
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..cells.block import Block
+from ..cells.parsing.summaries import Summary, summary_in
+from ..cells.time.axis import TimeColumn
+from ..cells.time.labels import read_labels
+from ..core.arithmetic.decimals import Floats
+from ..core.errors import LsqError
+from ..core.solver.sample import WITHIN_THE_DATA
+from .cell_classes import CellClasses, Mask
+from .outline import TIME_TESTS, is_mostly_time
+from .sums import Figures, unlabelled_totals
+
+_MOST_TRIED = 2000  # rows whose arithmetic is tried one by one
+_MOST_DIFFERENT_LABELS = 50_000
+
+
+class _Evidence:
+    """What the cells beside the figures say of each row."""
+
+    def __init__(self, count: int) -> None:
+        self.is_summary = np.zeros(count, bool)
+        self.is_data = np.zeros(count, bool)  # it has its place in a column of time
+        self.is_odd = np.zeros(count, bool)  # its label is missing or out of kind
+        self.labels: dict[str, tuple[Summary, list[int]]] = {}  # that need the arithmetic too
+
+
+@np.errstate(all="ignore")
+def summary_rows(body: Block, cells: CellClasses, chosen: Sequence[int], header: list[str]) -> Mask:
+    """`chosen` are the x columns, then y."""
+    y, evidence = chosen[-1], _Evidence(body.shape[0])
+    has_y, summed = ~np.isnan(body.numbers[:, y]), []
+    for j in range(body.shape[1]):
+        is_key = j in chosen or j < max(chosen)
+        is_numeric = 2 * np.count_nonzero(cells.is_value[:, j]) >= cells.is_filled[:, j].sum() > 0
+        if j == y:
+            continue
+        if is_key and (cells.is_period[:, j].any() or is_numeric):
+            is_time = _weigh_values(evidence, body[:, j : j + 1], cells.is_word[:, j], has_y)
+            summed += [j] * (j in chosen and not is_time)
+        elif not is_numeric:
+            _weigh_names(evidence, body[:, j : j + 1], cells.is_word[:, j], header, is_key)
+    figures = body.numbers[:, [*summed, y]]
+    found = evidence.is_summary
+    _confirm(evidence, figures, cells.is_filled[:, : max(chosen) + 1].sum(axis=1) == 0)
+    if not found.any() and len(rows := np.flatnonzero(has_y)) > 3:
+        # A pivot table puts each subtotal above its group.
+        for order, fewest in ((rows, 1), (rows[::-1], 2 if not summed else 1)):
+            totals = order[unlabelled_totals(figures[order])]
+            if len(totals) >= fewest and not evidence.is_data[totals].any():
+                found[totals] = True
+                break
+    return found
+
+
+def _weigh_values(evidence: _Evidence, column: Block, is_word: Mask, has_y: Mask) -> bool:
+    """For a column of numbers or time. Gives whether it is time."""
+    values, texts = column.numbers[:, 0], column.texts()[:, 0] if column.has_words else None
+    if texts is not None:
+        for row in np.flatnonzero(is_word)[:_MOST_DIFFERENT_LABELS].tolist():
+            evidence.is_summary[row] |= summary_in(texts[row]) is not None
+        evidence.is_odd |= is_word
+        with contextlib.suppress(LsqError):  # which matters only if the column is x
+            found = read_labels(column, has_y & ~is_word, WITHIN_THE_DATA)
+            if isinstance(found, TimeColumn):
+                evidence.is_summary[found.subtotals] = True
+                is_placed = ~np.isnan(found.x) if not np.isnan(found.x).all() else texts != ""
+                evidence.is_data |= is_placed & ~is_word & ~evidence.is_summary
+                evidence.is_odd |= ~is_placed
+                return True
+            if found is not None:
+                evidence.is_summary |= found & has_y
+    some = values[~np.isnan(values)][:1000]
+    if not is_mostly_time(some):
+        return False
+    is_placed = max(TIME_TESTS, key=lambda test: test(some).sum())(values)
+    evidence.is_data |= is_placed
+    if 2 * np.count_nonzero(is_placed) > np.count_nonzero(has_y):
+        evidence.is_odd |= ~is_placed
+    return True
+
+
+def _weigh_names(
+    evidence: _Evidence, column: Block, is_word: Mask, header: list[str], is_key: bool
+) -> None:
+    rows = np.flatnonzero(is_word)
+    if is_key and len(rows) >= 0.6 * len(is_word):
+        evidence.is_odd |= ~is_word
+    words = column.texts()[rows, 0].tolist()
+    distinct = [*dict.fromkeys(words)]
+    if len(distinct) > _MOST_DIFFERENT_LABELS:
+        distinct = distinct[:100] + distinct[-100:] + [w for w in distinct if "otal" in w.lower()]
+    kinds = {word: kind for word in distinct if (kind := summary_in(word))}
+    places: dict[str, list[int]] = {word: [] for word in kinds}
+    for row, word in zip(rows.tolist(), words, strict=True) if kinds else ():
+        if word in places:
+            places[word].append(row)
+    names = {" ".join(word.lower().split()) for word in (*distinct, *header)}
+    for word, kind in kinds.items():
+        own, rest = places[word], " ".join(word.lower().split()[1:])
+        is_category = len(own) > 1 and (2.5 * len(own) > len(is_word) or 1 in np.diff(own))
+        is_title = rows.tolist() == [0] and kind is not Summary.TOTAL
+        names_a_group = rest.removeprefix("for ").removeprefix("of ") in names
+        is_last = own == [len(is_word) - 1]
+        says_so = kind is Summary.TOTAL or (kind is Summary.PHRASE and (names_a_group or is_last))
+        # A column that holds nothing else has no categories.
+        says_so |= len(kinds) == len(distinct) and 2 * len(rows) < len(is_word)
+        if is_key and says_so and not (is_category or is_title):
+            evidence.is_summary[own] = True
+        elif len(own) <= _MOST_TRIED:
+            evidence.labels[word] = kind, own
+
+
+def _confirm(evidence: _Evidence, figures: Floats, is_blank: Mask) -> None:
+    """Settle the rows whose look raises a doubt, by their arithmetic."""
+    found, has_y = evidence.is_summary, ~np.isnan(figures[:, -1])
+    is_apart = np.zeros(len(found), bool)
+    if 4 * np.count_nonzero(is_blank) < len(found) or np.count_nonzero(is_blank) == 1:
+        is_apart[1:] = is_blank[:-1]
+    is_labelled = np.zeros(len(found), bool)
+    for _, rows in evidence.labels.values():
+        is_labelled[rows] = True
+    is_odd = evidence.is_odd & has_y & ~evidence.is_data & ~found & ~is_labelled
+    is_apart &= has_y & ~evidence.is_data & ~found
+    if not (is_odd.any() or is_apart.any() or evidence.labels):
+        return
+    is_part = ~(found | is_odd | is_labelled)
+    last_part = np.flatnonzero(is_part & has_y).max(initial=-1)
+    summed = Figures(figures, is_part)
+    for row in np.flatnonzero(is_odd)[:_MOST_TRIED].tolist():
+        found[row] = summed.is_sum(row)
+    for kind, rows in sorted(evidence.labels.values(), key=lambda label: label[1])[-_MOST_TRIED:]:
+        is_last = rows[-1] > last_part
+        if kind is not Summary.STATISTIC:
+            found[rows] |= all(summed.is_sum(row) for row in rows)
+        elif is_last and len(rows) == 1 and (is_apart | found)[last_part + 1 : rows[0] + 1].any():
+            found[rows] = True
+        else:
+            found[rows] |= all(summed.is_statistic(row, is_last=is_last) for row in rows)
+    if is_apart[last_part] and last_part > 0:
+        is_part[last_part] = False
+        found[last_part] = Figures(figures, is_part).is_sum(int(last_part), fewest=3)

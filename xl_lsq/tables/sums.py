@@ -1,0 +1,125 @@
+"""Whether a row is the sum, the mean or another summary of other rows."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.arithmetic.decimals import Floats
+from .cell_classes import Mask
+
+_ROUNDING = 1e-9
+# A printed total may differ from the sum of printed figures by this much of itself.
+_MOST_MISS_OF_A_LABELLED, _MOST_MISS_UNLABELLED = 0.02, 2e-4
+_LONGEST_SORTED = 200_000
+
+
+def _last_place(row: Floats) -> Floats:
+    """Half of the last decimal place that each figure shows."""
+    places = np.arange(10)[:, None]
+    shifted = row * 10.0**places
+    is_whole = np.abs(shifted - np.rint(shifted)) <= 1e-6
+    return np.asarray(0.5 * 10.0 ** -np.where(is_whole.any(axis=0), is_whole.argmax(axis=0), 12))
+
+
+def _agree(row: Floats, figures: Floats, roundings: Floats | float, most_miss: float) -> Mask:
+    """For each row of figures, and each column. A blank in `row` agrees with anything."""
+    size = np.abs(row)
+    slack = np.minimum(_last_place(row) * roundings, most_miss * size) + _ROUNDING * size
+    return np.asarray((np.abs(figures - row) <= slack) | np.isnan(row))
+
+
+class Figures:
+    """Columns of figures, of which the rows that may be summaries count for nothing."""
+
+    def __init__(self, figures: Floats, is_part: Mask) -> None:
+        self._figures, self._is_part = figures, is_part
+        self._parts = np.where(is_part[:, None], figures, np.nan)
+        zeros = np.zeros((1, figures.shape[1]))
+        self._sums = np.vstack([zeros, np.nancumsum(self._parts, axis=0)])
+        self._counts = np.vstack([zeros, np.cumsum(~np.isnan(self._parts), axis=0)])
+        self._breaks = np.flatnonzero(~is_part)
+
+    def _runs(self, row: int) -> Iterator[tuple[int, int]]:
+        """Its own group and all the rows, above it and then below it."""
+        count, index = len(self._figures), int(np.searchsorted(self._breaks, row))
+        while index and self._breaks[index - 1] == self._breaks[index] - 1 > row - 12:
+            index -= 1
+        yield self._breaks[index - 1] + 1 if index else 0, row
+        yield 0, row
+        later = self._breaks[np.searchsorted(self._breaks, row, "right") :]
+        yield row, later[0] if len(later) else count
+        yield row, count
+
+    def is_sum(self, row: int, fewest: int = 2) -> bool:
+        return any(
+            self._counts[end, -1] - self._counts[start, -1] >= fewest
+            and _agree(
+                self._figures[row], *self._total(start, end), _MOST_MISS_OF_A_LABELLED / 4
+            ).all()
+            for start, end in self._runs(row)
+        )
+
+    def _total(self, start: int, end: int) -> tuple[Floats, Floats]:
+        return self._sums[end] - self._sums[start], self._counts[end] - self._counts[start] + 1
+
+    def is_statistic(self, row: int, *, is_last: bool) -> bool:
+        """The figures that need sorting are tried only at the end of the table."""
+        for start, end in self._runs(row):
+            counts, parts = self._counts[end] - self._counts[start], self._parts[start:end]
+            if counts.min() < 2 or (end > row and start > 0):
+                continue
+            sums = self._sums[end] - self._sums[start]
+            found = [sums, sums / counts, counts]
+            if is_last and len(parts) <= _LONGEST_SORTED:
+                found += [f(parts, axis=0) for f in (np.nanmin, np.nanmax, np.nanmedian, np.nanstd)]
+                found.append(np.nanstd(parts, axis=0, ddof=1))
+            agrees = _agree(self._figures[row], np.array(found), 1, _MOST_MISS_OF_A_LABELLED)
+            if agrees.all(axis=1).any():
+                return True
+        return False
+
+
+def unlabelled_totals(figures: Floats) -> NDArray[np.intp]:
+    """The rows that are totals, if the whole table falls into groups that each end in one."""
+    count, width = figures.shape
+    sums = np.vstack([np.zeros(width), np.nancumsum(figures, axis=0)])
+    is_grand = _agree(figures[-1], sums[-2] / 2, count, _MOST_MISS_UNLABELLED).all()
+    if count > 6 and is_grand and len(rows := _group_ends(figures[:-1], sums)) > 1:
+        return np.array([*rows, count - 1])
+    rows, parts = _group_ends(figures, sums), count - 1
+    if len(rows) > 1:
+        is_sure = len(rows) * width >= 4 or count >= 4 * len(rows)
+        return np.array(rows if is_sure and count >= 3 * len(rows) else [], np.intp)
+    if not rows or parts < 3 or not _stands_out(figures):
+        return np.empty(0, np.intp)
+    # Columns in proportion add up together, so they count as one coincidence.
+    shares = np.nan_to_num(figures / figures[-1])
+    is_sure = parts > 3 or not np.allclose(shares, shares[:, :1])
+    return np.array(rows if is_sure else [], np.intp)
+
+
+def _stands_out(figures: Floats) -> bool:
+    """A series that doubles is the sum of its past at every step, and signed figures by chance."""
+    total, largest = np.abs(figures[-1]), np.fmax.reduce(np.abs(figures[:-1]))
+    doubles = (np.abs(np.abs(figures[-2]) / total - 0.5) < 0.02).all()
+    return bool(not doubles and (total > largest).any() and not np.isnan(total[-1]))
+
+
+def _group_ends(figures: Floats, sums: Floats) -> list[int]:
+    """Working back from the last row. Empty unless the groups reach the first row exactly."""
+    ends, row = [], len(figures) - 1
+    while row > 0:
+        reach, start = 16, None
+        while start is None and reach < 16 * row + 16 and figures[row, -1]:
+            starts = np.arange(row - 2, max(row - 2 - reach, -1), -1)
+            roundings = (row + 1 - starts).astype(float)[:, None]
+            agrees = _agree(
+                figures[row], sums[row] - sums[starts], roundings, _MOST_MISS_UNLABELLED
+            )
+            start, reach = next(iter(starts[agrees.all(axis=1)].tolist()), None), reach * 16
+        if start is None or np.isnan(figures[row, -1]):
+            return []
+        ends.append(row)
+        row = start - 1
+    return ends[::-1] if row < 0 else []
