@@ -54,8 +54,69 @@ def test_rounding_is_not_a_finding():
     assert findings(0.3 + 0.1 * X, X) == findings(2 * 1.1**X, X, "exp") == []
 
 
+@pytest.mark.parametrize("model", ["linear", "absolute"])
 @pytest.mark.parametrize("rows", [6, 12, 50, 400])
-def test_clean_data_seldom_raises_an_alarm(rows):
+def test_clean_data_seldom_raises_an_alarm(rows, model):
     random = np.random.default_rng(rows)
     samples = random.normal(size=(300, 2, rows))
-    assert sum(bool(findings(3 + 2 * x + noise, x)) for x, noise in samples) <= 0.05 * 300
+    assert sum(bool(findings(3 + 2 * x + noise, x, model)) for x, noise in samples) <= 0.05 * 300
+
+
+LINES = ["linear", "absolute", "minimax", "orthogonal", "deming 2", "huber", "a+b*x; a=1; b=1"]
+
+
+@pytest.mark.parametrize("model", LINES)
+def test_the_residual_tests_run_for_every_model(model):
+    assert findings(LINE, X, model) == []
+    [bend] = findings(X**2, X, model)
+    assert bend.startswith("Curvature")
+    for y in (changed(LINE, {9: 900}), changed(LINE, {9: 90_000})):
+        [outlier] = findings(y, X, model)
+        assert outlier.startswith("Row 10 of the data is an outlier")
+        assert "far above" in outlier
+        flags = [row[-1][:7] for row in evaluate("LSQ_RESIDUALS", y, X, model)]
+        assert flags == changed([""] * 60, {9: "outlier"})
+    assert findings(5 * X + X * np.sign(NOISE[2]) / 4, X, model)[0].startswith("Uneven spread")
+    assert findings(X + np.sin(X / 1.5) + NOISE[1] / 5, X, model)[0].startswith("Serial")
+
+
+@pytest.mark.parametrize("model", ["linear", "absolute", "huber"])
+def test_outliers_of_one_size_do_not_hide_each_other(model):
+    y = LINE[:30] + 100 * np.isin(X[:30], [4, 11, 19, 26])
+    rows = [int(sentence.split()[1]) for sentence in findings(y, X[:30], model)]
+    assert rows == [4, 11, 19, 26]
+
+
+def verdict(*arguments):
+    [sentence] = evaluate("LSQ_CHECK", *arguments)[-1]
+    return sentence
+
+
+def test_an_all_clear_says_what_was_checked_and_claims_no_more():
+    x = NOISE[1] * 9
+    y = 50 + 2 * x + NOISE[0]
+    assert verdict(y, x) == (
+        "No problems found in 60 rows. Checked for outliers, influential rows, curvature, "
+        "uneven spread and serial correlation."
+    )
+    assert "influential" not in verdict(y, x, "absolute")
+    assert "collinearity" in verdict(y, NOISE[1:].T)
+    assert "curvature" not in verdict(NOISE[0], ["a", "b"] * 30)
+    assert verdict(y[:5], x[:5]).endswith("Checked for outliers and influential rows.")
+    assert verdict(y[:4], x[:4]) == "The fit uses 4 rows, which are too few to test its residuals."
+    assert "no residuals to test" in verdict(0.3 + 0.1 * x, x)
+
+
+def test_advice_names_only_what_will_work():
+    x = NOISE[1:].T
+    [bend] = findings(10 + x[:, 0] + x[:, 0] ** 2 + x[:, 1] + NOISE[0] / 9, x)[:1]
+    assert bend.startswith("Curvature")
+    assert bend.endswith('Add a column for the square of "x1".')
+    product = 10 + x.sum(axis=1) + x.prod(axis=1) + NOISE[0] / 9
+    assert not any("LSQ_COMPARE" in sentence for sentence in findings(product, x))
+    assert findings(product, x, "interactions") == []
+    assert "LSQ_COMPARE" in findings(X**2, X)[0]
+    assert "LSQ_SLOPE" not in str(evaluate("LSQ_CHECK", 10 + x.sum(axis=1) + NOISE[0], x))
+    fanning = 5 * X + X * np.sign(NOISE[2]) / 4
+    assert "hc3" in findings(fanning, X)[0]
+    assert "hc3" not in findings(fanning, X, "absolute")[0]

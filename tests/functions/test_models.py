@@ -10,11 +10,9 @@ from scipy import optimize
 
 import xl_lsq
 from tests.support.exact import digits, exact_fit
-from tests.support.grids import column, grid
 from xl_lsq import CellError, evaluate
 from xl_lsq.core.models.names import MODEL_WORDS
 from xl_lsq.files.engine import Engine
-from xl_lsq.functions import FUNCTIONS
 
 RANDOM = np.random.default_rng(2)
 X = RANDOM.uniform(1, 9, size=24)
@@ -112,22 +110,6 @@ def test_absolute_and_minimax_beat_every_line_through_two_points(seed):
     assert np.average(np.abs(absolute), weights=weights) == pytest.approx(least, 1e-12)
     largest = np.abs(y - xl_lsq.fit(x, y, "minimax", weights).predict(x)).max()
     assert largest == pytest.approx(min(map(np.ptp, offsets)) / 2, 1e-12)
-
-
-@pytest.mark.parametrize("model", MODELS)
-def test_every_function_takes_every_model(model):
-    firsts = {"name": "sse", "new_x": 4, "groups": column(*"ab" * 12)}
-    for function in FUNCTIONS.values():
-        names = [argument.name for argument in function.arguments]
-        if "weights" in names and "model" in names:
-            result = function(*(firsts[name] for name in names[: names.index("data")]), Y, X, model)
-            errors = {cell for row in grid(result) for cell in row if isinstance(cell, CellError)}
-            has_several_slopes = function.name == "LSQ_SLOPE" and "slopes" in getattr(
-                result, "reason", ""
-            )
-            assert errors <= {NA} or has_several_slopes, function.name
-    residuals = Y - xl_lsq.fit(X, Y, model).predict(X)
-    assert evaluate("LSQ_SSE", Y, X, model) == pytest.approx(residuals @ residuals, 1e-12)
 
 
 @pytest.mark.parametrize("model", ["orthogonal", "absolute", "minimax"])

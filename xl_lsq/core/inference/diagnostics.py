@@ -47,7 +47,7 @@ def diagnose(fit: Fit, cycles: Sequence[Cycle] = ()) -> Diagnosis:
     if residuals.df < _FEWEST_DF or residuals.are_zero:
         return found
     if np.isfinite(levels := _levels(fit)[rows]).all():
-        residuals = _check_curvature(found, fit, residuals, levels, _root_weights(fit)[rows])
+        residuals = _check_curvature(found, fit, residuals, levels, rows)
         if residuals.are_zero:
             return found
         _check_spread(found, fit, residuals.values, levels)
@@ -61,11 +61,17 @@ def _root_weights(fit: Fit) -> Floats:
 
 
 def _levels(fit: Fit) -> Floats:
-    """The fitted values on the fit's scale, centred and within ±1."""
+    """The fitted values on the fit's scale, centred."""
     levels = fit.scale.transformed(fit.sample.y - fit.residuals)
     if not np.ptp(levels) > 1e-12 * np.abs(levels).max():
         levels = fit.sample.x[0]  # a symmetric U leaves the line flat, but still bends with x
-    return np.asarray((levels - levels.mean()) / np.ptp(levels))
+    return _centred(levels)
+
+
+def _centred(values: Floats) -> Floats:
+    """Each row less its mean, over its range."""
+    means, ranges = values.mean(axis=-1, keepdims=True), np.ptp(values, axis=-1, keepdims=True)
+    return np.asarray((values - means) / ranges)
 
 
 def _check_collinearity(found: Diagnosis, fit: Fit) -> None:
@@ -141,35 +147,41 @@ def _worst(flagged: NDArray[np.bool_], sizes: Floats) -> list[int]:
     return sorted(indexes[np.argsort(-sizes[indexes])[:_MOST_NAMED]].tolist())
 
 
-def _is_significant(explained: float, total: float, df: int) -> bool:
-    """The t test of one term, which explains this much of a sum of squares."""
+def _is_significant(explained: float, total: float, df: int, tries: int = 1) -> bool:
+    """The t test of one term, the best of so many tried, which explains this much of a total."""
     if not explained > 0:
         return False
     t = math.sqrt(df * explained / max(total - explained, 1e-30 * total))
-    return bool(t_tails(t, df) < _SIGNIFICANCE)
+    return bool(t_tails(t, df) < _SIGNIFICANCE / tries)
 
 
 def _check_curvature(
-    found: Diagnosis, fit: Fit, residuals: Residuals, levels: Floats, root_weights: Floats
+    found: Diagnosis, fit: Fit, residuals: Residuals, levels: Floats, rows: NDArray[np.intp]
 ) -> Residuals:
-    """Ramsey's RESET. Gives the residuals with any bend taken out, for the later tests."""
-    is_tested = is_curved = False
-    for power in (2, 3):
-        bent = residuals.with_terms((levels**power * root_weights)[None])
-        if bent.df < residuals.df and not residuals.are_zero:
-            is_tested = True
-            if _is_significant(residuals.sse - bent.sse, residuals.sse, bent.df):
-                is_curved, residuals = True, bent
-    if is_tested:
-        found.checked.append("curvature")
-    if is_curved:
-        cure = (
-            "Try another model; LSQ_COMPARE sets five side by side."
-            if len(fit.sample.x) == 1
-            else 'Add a column for the square or the log of an x, or try the "interactions" model.'
-        )
+    """Gives the residuals with any bend taken out, for the later tests."""
+    x, roots, cures = fit.sample.x, _root_weights(fit)[rows], []
+    # Ramsey's RESET tries powers of the fit. With several x, that can miss a bend in one of them.
+    trials = [(levels**2)[None], (levels**3)[None]]
+    if len(x) == 1:
+        advice = [["Try another model; LSQ_COMPARE sets five side by side."]] * 2
+    else:
+        trials.insert(0, _centred(x[:, rows]) ** 2)
+        advice = [[f"Add a column for the square of {quoted(name)}." for name in fit.sample.names]]
+        advice += [['Add squares of the x columns, or try the "interactions" model.']] * 2
+    for columns, sentences in zip(trials, advice, strict=True):
+        columns *= roots
+        explained = residuals.explained_by_each(columns)
+        if residuals.are_zero or np.isnan(explained).all():
+            continue
+        if "curvature" not in found.checked:
+            found.checked.append("curvature")
+        best = int(np.nanargmax(explained))
+        if _is_significant(explained[best], residuals.sse, residuals.df - 1, len(columns)):
+            cures.append(sentences[best])
+            residuals = residuals.with_terms(columns[best][None])
+    if cures:
         found.problems.append(
-            f"Curvature: the residuals bend, so the model misses the shape of the data. {cure}"
+            f"Curvature: the residuals bend, so the model misses the shape of the data. {cures[0]}"
         )
     return residuals
 

@@ -49,6 +49,13 @@ class Residuals:
         terms = _whitener(terms) @ terms
         return Residuals(terms, values - (terms @ values) @ terms)
 
+    def explained_by_each(self, columns: Floats) -> Floats:
+        """How much each alone would take off the SSE. NaN for one that the terms explain."""
+        new_parts = columns - (columns @ self.terms.T) @ self.terms
+        squares = np.vecdot(new_parts, new_parts)
+        is_new = squares > _ROUNDING * np.vecdot(columns, columns)
+        return np.asarray((new_parts @ self.values) ** 2 / np.where(is_new, squares, np.nan))
+
     def with_terms(self, columns: Floats) -> "Residuals":
         """Had these been terms too. One that the others explain adds nothing."""
         lengths = np.sqrt(np.vecdot(columns, columns))

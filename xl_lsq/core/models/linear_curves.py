@@ -36,7 +36,7 @@ class LinearCurve(Curve):
         return self._design.predict(self.working, self.least_squares.variables(x))
 
     def _find_residuals(self) -> Floats:
-        return self._design.residuals(self.working)
+        return self._design.in_y(self._design.working_residuals(self.working))
 
     def equation(self, digits: int) -> str:
         return self.write(self.coefficients, digits)
@@ -80,8 +80,7 @@ class LeastSquaresCurve(LinearCurve):
     """The solver's own answer, whose sums of squares are known exactly and give an F test."""
 
     def _find_residuals(self) -> Floats:
-        is_perfect = not self.least_squares.solution.sse
-        return np.zeros(self.sample.n) if is_perfect else super()._find_residuals()
+        return self.least_squares.residuals()
 
     def equation(self, digits: int) -> str:
         return self.write(self.least_squares.solution.coefficients, digits)

@@ -107,7 +107,7 @@ class LeastSquaresInference(Inference):
     def studentized_residuals(self) -> Floats:
         return externally_studentized(self._internally_studentized, self.regression.df)
 
-    @property
+    @cached_property
     def cooks_distances(self) -> Floats:
         squares, leverages = self._internally_studentized**2, self.leverages
         with np.errstate(all="ignore"):

@@ -87,14 +87,14 @@ class Design:
             )
         return working_residuals
 
-    def residuals(self, coefficients: Decimals) -> Floats:
-        """In y's own units."""
+    def in_y(self, working_residuals: Floats) -> Floats:
+        """The same residuals in y's own units."""
         if self.response.reference is None:
-            return self.working_residuals(coefficients) / self.response.scale
-        # y − ŷ = −y·(e^(−r) − 1), where r is the residual of ln y.
-        found = self.working_residuals(coefficients)
-        np.expm1(np.negative(found, out=found), out=found)
-        return np.negative(np.multiply(found, self.sample.y, out=found), out=found)
+            return working_residuals / self.response.scale
+        # y − ŷ = −y·(e^(−r) − 1), where r is the residual of ln y. In place, as r may be long.
+        found = np.negative(working_residuals)
+        np.multiply(np.expm1(found, out=found), self.sample.y, out=found)
+        return np.negative(found, out=found)
 
 
 def combine(coefficients: list[DoubleDouble], terms: list[DoubleDouble]) -> DoubleDouble:

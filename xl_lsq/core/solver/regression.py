@@ -32,7 +32,7 @@ class Regression:
     # Of the curve's coefficients by this problem's, where they differ: for the delta method.
     derivatives: Decimals | None = None
 
-    @property
+    @cached_property
     def rank(self) -> int:
         return int(np.count_nonzero(self.solution.kept))
 
@@ -124,13 +124,22 @@ class Regression:
         return leverages_of(self.orthonormal_terms)
 
     @cached_property
-    def scaled_residuals(self) -> Floats:
-        """The weighted residuals on the scale that was fitted, over σ."""
-        design = self.solution.design
-        if not (self.df and self.solution.sse):
-            return np.full(design.sample.n, np.nan)
+    def _working_residuals(self) -> Floats:
+        if not self.solution.sse:
+            return np.zeros(self.solution.design.sample.n)
         with np.errstate(all="ignore"):
-            weighted = design.working_residuals(self.solution.working) * design.sample.root_weights
+            return self.solution.design.working_residuals(self.solution.working)
+
+    def residuals(self) -> Floats:
+        """In y's own units."""
+        with np.errstate(all="ignore"):
+            return self.solution.design.in_y(self._working_residuals)
+
+    @cached_property
+    def scaled_residuals(self) -> Floats:
+        """The weighted residuals on the scale that was fitted, over σ. NaN for a perfect fit."""
+        with np.errstate(all="ignore"):
+            weighted = self._working_residuals * self.solution.design.sample.root_weights
         return in_sigmas(weighted, self.df)
 
 

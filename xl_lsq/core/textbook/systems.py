@@ -9,6 +9,7 @@ from ..arithmetic.decimals import ZERO, Decimals, Floats, precise
 from ..models.linear import ORIGIN
 from ..solver import rank
 from ..solver.normal_equations import solve
+from ..solver.regression import Regression
 from ..solver.sample import Sample
 
 
@@ -31,8 +32,7 @@ class System:
             return self._design.predict(self._solution.working, self._design.sample.x)
 
     def residuals(self) -> Floats:
-        with np.errstate(all="ignore"):
-            return self._design.residuals(self._solution.working) * bool(self._solution.sse)
+        return Regression(self._solution).residuals()
 
     @cached_property
     @precise

@@ -1,0 +1,153 @@
+"""Every model in every function that takes one, all held to the model's own predictions."""
+
+import pickle
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pytest
+
+import xl_lsq
+from tests.support.grids import column, grid
+from xl_lsq import CellError, evaluate
+from xl_lsq.core.arithmetic.decimals import decimals
+from xl_lsq.core.models.curve import Curve
+from xl_lsq.core.models.fit import Fit
+from xl_lsq.core.models.linear import LINEAR
+from xl_lsq.core.models.names import MODEL_WORDS, NAMED_MODELS
+from xl_lsq.functions import FUNCTIONS
+from xl_lsq.functions.examples import example_values
+from xl_lsq.functions.explanation import explanation
+
+RANDOM = np.random.default_rng(2)
+X = np.arange(2.0, 26) / 3
+Y = 5 * np.exp(0.2 * X) + RANDOM.normal(size=24)
+WEIGHTS = RANDOM.uniform(0.3, 3, size=24)
+MODELS = [*MODEL_WORDS, "fourier 2 7.5", "a*x; a=1", "a*EXP(b*x)+c; a=5; b=0.2; c=0", "ends"]
+TAKERS = {name: f for name, f in FUNCTIONS.items() if "model" in (a.name for a in f.arguments)}
+
+
+class LineThroughTheEnds(Curve):
+    """As a newcomer would write a curve: the abstract members, and nothing else."""
+
+    def predict(self, x):
+        return np.polyval(self.coefficients.astype(float)[::-1], x[0])
+
+    def equation(self, digits):
+        return "{} + {}*x".format(*self.coefficients.astype(float))
+
+    @cached_property
+    def regression(self):
+        return LINEAR.curve(self.sample).regression
+
+
+@dataclass(frozen=True)
+class Ends:
+    name: str = "ends"
+
+    def fit(self, sample):
+        line = np.polyfit(sample.x[0, [0, -1]], sample.y[[0, -1]], 1)[::-1]
+        curve = LineThroughTheEnds(sample, ("a", "b"), decimals(line))
+        return Fit.without_inference(self.name, curve)
+
+
+@pytest.fixture(autouse=True)
+def _with_the_newcomers_model(monkeypatch):
+    monkeypatch.setitem(NAMED_MODELS, "ends", Ends())
+
+
+def arguments(function, **given):
+    """The example's leading arguments, then these."""
+    names = [argument.name for argument in function.arguments]
+    leading = dict(
+        zip(names[: names.index("data")], example_values(function.example), strict=False)
+    )
+    given = leading | {"groups": column(*"ab" * 12), "when": 9, "data": Y, "x": X} | given
+    return [given.get(name) for name in names]
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_function_answers_or_says_what_the_model_lacks(model):
+    for name, function in TAKERS.items():
+        call = arguments(function, model=model)
+        result = function(*call)
+        if isinstance(result, CellError):
+            assert name in ("LSQ_SLOPE", "LSQ_INTERCEPT")
+            assert "use LSQ_FIT" in result.reason
+        else:
+            errors = {cell for row in grid(result) for cell in row if isinstance(cell, CellError)}
+            assert errors <= {CellError("#N/A")}, name
+        assert explanation(name, *call)
+
+
+@pytest.mark.parametrize("weights", [None, WEIGHTS], ids=["plain", "weighted"])
+@pytest.mark.parametrize("model", MODELS)
+def test_every_figure_follows_from_the_predictions(model, weights):
+    def call(name, *first):
+        return evaluate(f"LSQ_{name}", *first, Y, X, model, weights)
+
+    w = np.ones(24) if weights is None else weights
+    fitted = np.ravel(call("PREDICT", X))
+    sse = w @ (Y - fitted) ** 2
+    sst = w @ (Y - (0 if model == "origin" else np.average(Y, weights=w))) ** 2
+    df = 24 - len(call("FIT")[0])
+    r2 = 1 - sse / sst
+    assert [call("SSE"), call("RSQ")] == pytest.approx([sse, r2], rel=1e-12)
+    [figures] = call("STAT", [["sse", "df", "se", "ssr"]])
+    assert figures == pytest.approx([sse, df, (sse / df) ** 0.5, sst - sse], rel=1e-11)
+    assert call("BY", column(*"a" * 24))[1][-2] == pytest.approx(r2, rel=1e-12)
+    assert xl_lsq.fit(X, Y, model, weights).sse == pytest.approx(sse, rel=1e-12)
+
+    rows = np.array([row[:2] for row in call("RESIDUALS")])
+    assert rows == pytest.approx(np.column_stack([fitted, Y - fitted]), rel=1e-12, abs=1e-13)
+    assert [row[0] for row in call("INTERVAL", X)] == fitted.tolist()
+    if weights is None:
+        edges = np.add.outer(fitted, np.array([0, -2, 2]) * (sse / df) ** 0.5)
+        assert np.array(evaluate("LSQ_CHANNEL", Y, X, model)) == pytest.approx(edges, rel=1e-11)
+        [[x, forecast, *_]] = evaluate("LSQ_FORECAST", 1, Y, X, model)
+        assert forecast == pytest.approx(call("PREDICT", x), rel=1e-12)
+
+    summary = {row[0]: row[1:] for row in call("SUMMARY")}
+    explained, residual, total = (summary[row][:2] for row in ("Regression", "Residual", "Total"))
+    assert np.add(explained, residual) == pytest.approx(total, rel=1e-12)
+    assert explained[0] > 0
+    if model in ("exp", "power"):
+        sse = w @ np.log(Y / fitted) ** 2
+    assert residual == pytest.approx([df, sse], rel=1e-11)
+
+
+@pytest.mark.parametrize("model", MODELS[:-1])
+def test_a_fit_can_be_pickled(model):
+    fit = xl_lsq.fit(X, Y, model, WEIGHTS)
+    copy = pickle.loads(pickle.dumps(fit))
+    assert copy.predict(X + 1).tolist() == fit.predict(X + 1).tolist()
+    assert copy.summary().equals(fit.summary())
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("rate", [0.2, -0.2])
+@pytest.mark.parametrize(
+    "model", ["linear", "exp direct", "power direct", "absolute", "huber", "a*EXP(b*x); a=1; b=0"]
+)
+def test_r_has_the_sign_of_the_correlation(model, rate, sign):
+    y = sign * (5 * np.exp(rate * X) + np.sin(9 * X) / 20)
+    r = evaluate("LSQ_STAT", "r", y, X, model)
+    assert r == pytest.approx(np.corrcoef(X, y)[0, 1], abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("typed", "named", "title"),
+    [
+        ("a*x; a=1", "origin", "ANOVA about zero"),
+        ("a+b*x; a=1; b=1", "linear", "ANOVA"),
+        ("a*EXP(b*x); a=5; b=0.1", "exp direct", "ANOVA"),
+    ],
+)
+def test_a_typed_curve_has_the_anova_of_the_same_curve_by_name(typed, named, title):
+    ours, theirs = (
+        {row[0]: row[1:3] for row in evaluate("LSQ_SUMMARY", Y, X, model, WEIGHTS)}
+        for model in (typed, named)
+    )
+    assert title in ours
+    for row in ("Regression", "Residual", "Total"):
+        assert ours[row] == pytest.approx(theirs[row], rel=1e-10)
