@@ -9,6 +9,7 @@ import pytest
 from tests.support.grids import assert_corner, grid
 from tests.support.shared import cases
 from xl_lsq import CellError, evaluate
+from xl_lsq.calc import worker
 from xl_lsq.cells.addresses import Area
 from xl_lsq.functions import FUNCTIONS
 from xl_lsq.functions.examples import SHEET, example_formula, example_values
@@ -84,6 +85,16 @@ def test_a_lone_blank_is_left_out_where_zero_is_not_legal(calc):
     with_blanks, without = calc.values("E1:G2")
     assert with_blanks == without
     assert without[0] == pytest.approx(2.9)
+
+
+def test_zero_is_illegal_in_every_optional_argument_that_counts_it_as_blank():
+    for function in FUNCTIONS.values():
+        given = function.bind(tuple(example_values(function.example)))
+        for i, argument in enumerate(function.arguments):
+            if argument.is_optional and argument.name not in worker._MAY_BE_ZERO:
+                result = function(*given[:i], 0.0, *given[i + 1 :])
+                is_refused = isinstance(result, CellError) or str(result[1][0]).startswith("#")
+                assert is_refused, f"{function.name} takes 0 for {argument.name}"
 
 
 def test_the_1904_date_system(calc):

@@ -120,6 +120,42 @@ def test_the_report(calc):
     assert calc.charts()[0][0][1] == [0, 1, 2, 3, 3]
 
 
+@pytest.mark.parametrize("command", ["WorkedTable", "Report:Model=linear:Errors=hac"])
+def test_dates_get_a_trend_in_words_and_a_date_axis(calc, command):
+    calc.put("A2", [[f"=DATE(2023;{month};1)", 1000 + 30 * month] for month in range(1, 25)])
+    calc.run(
+        "sheet['A2:A25'].NumberFormat = "
+        "document.NumberFormats.getStandardFormat(2, document.CharLocale)"
+    )
+    assert calc.press(command, "A2") == ""
+    assert "Trend: 1,030 in Jan 2023, rising 30.0 a month" in [c for r in calc.values() for c in r]
+    assert calc.run(
+        "system = sheet.Charts[0].EmbeddedObject.FirstDiagram.CoordinateSystems[0]\n"
+        "scale = system.getAxisByDimension(0, 0).ScaleData\n"
+        "step = scale.TimeIncrement.MajorTimeInterval\n"
+        "result = scale.AxisType, step.Number, step.TimeUnit, len(scale.Categories.Values.Data)"
+    ) == [4, 3, 1, 24]  # a date axis, with a label every 3 months
+
+
+def test_the_legend_outlives_the_source_sheet(calc):
+    assert calc.press("Report", "A2") == ""
+    assert calc.run(
+        "document.Sheets.removeByName('Sheet1')\n"
+        "diagram = sheet.Charts[0].EmbeddedObject.FirstDiagram\n"
+        "series = diagram.CoordinateSystems[0].ChartTypes[0].DataSeries\n"
+        "result = [s.DataSequences[1].Label.Data[0] for s in series if s.ShowLegendEntry]"
+    ) == ["Score", "Fit", "95% prediction interval"]
+
+
+def test_the_report_prints_on_one_page_and_other_sheets_print_as_before(calc):
+    assert calc.press("Report", "A2") == ""
+    assert calc.run(
+        "styles = [document.StyleFamilies['PageStyles'][s.PageStyle] for s in document.Sheets]\n"
+        "[area] = sheet.PrintAreas\n"
+        "result = area.EndColumn, [(style.ScaleToPagesX, style.ScaleToPagesY) for style in styles]"
+    ) == [7, [[0, 0], [1, 1]]]
+
+
 def test_a_filtered_sheet(calc):
     calc.put("A2", [*POINTS[:2], [99, 1], [98, "tbc"], *POINTS[2:]])
     calc.run('sheet.Name = "Bob\'s, data"')

@@ -30,12 +30,30 @@ def test_the_last_column_is_y_and_words_are_groups(excel):
     )
     titles = [frame["Chart"]["ChartTitle"]["Text"] for frame in excel.charts]
     assert titles == [
-        "The fit and its 95% prediction band",
+        "The data and the fit",
         "Residuals against fitted values",
         "Normal plot of the residuals",
     ]
     observed = excel.charts[0]["Chart"].series.items[0]["Values"]
-    assert to_cells(observed.vba_get("Value2")) == [row[2:] for row in ROWS[1:]]
+    assert sorted(to_cells(observed.vba_get("Value2"))) == [row[2:] for row in ROWS[1:]]
+    legend = excel.charts[0]["Chart"]["Legend"]
+    assert legend["LegendEntries", 4]["Delete"], "the band has one name for its two edges"
+
+
+def test_dates_get_a_date_axis_and_labels_a_category_axis(excel):
+    months = [[44927 + day, 5 + i % 3] for i, day in enumerate((0, 31, 59, 90, 120, 151))]
+    excel.put("H1", [["When", "Sales"], *months])
+    excel.put("K1", [["When", "Sales"], *([f"Q{i + 1} 2024", i * i] for i in range(4))])
+    for cell in ("H1", "K1"):
+        excel.sheet.sheet.vba_get("Activate")
+        assert excel.press("Report", cell) == []
+    dates, labels = (frame["Chart"]["Axes", 1] for frame in excel.charts[::4])
+    xl_time_scale, xl_category_scale, xl_months = 3, 2, 1
+    found = [
+        dates[name] for name in ("CategoryType", "MajorUnitScale", "MajorUnit", "MinimumScale")
+    ]
+    assert found == [xl_time_scale, xl_months, 1, 44927]
+    assert (labels["CategoryType"], labels["TickLabelSpacing"]) == (xl_category_scale, 1)
 
 
 def test_the_chosen_model_a_second_sheet_and_undo(excel):

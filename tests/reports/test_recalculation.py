@@ -1,10 +1,12 @@
 """LibreOffice recalculates written tables, and must get the core's figures."""
 
+import datetime as dt
 import re
 
 import numpy as np
 import openpyxl
 import pytest
+from openpyxl.utils.datetime import to_excel
 
 from tests.support.libreoffice import recalculated
 from xl_lsq import evaluate
@@ -24,6 +26,8 @@ SCENES = {
     "groups": ([("new", 52), ("used", 44), ("New", 56), ("used", 40)], {"A5": "new"}),
     "full": (list(zip(SECONDS, Y, strict=True)), {"B3": None}),
     "centred": (list(enumerate(Y)), {"B3": "n/a", "A2": -4}),
+    "months": ([(dt.date(2023, 1 + i, 1), -1e4 * y) for i, y in enumerate(Y)], {"B2": None}),
+    "days": ([(dt.date(2023, 1, 3 + i * i), y / 1e3) for i, y in enumerate(Y)], {"B3": 0.5}),
     "one column": ([(y,) for y in [*Y[:2], None, *Y[3:]]], {"A2": 3}),
 }
 
@@ -62,6 +66,7 @@ def test_the_figures_follow_an_edit(sheets, scene):
     rows = SCENES[scene][0]
     width, last = len(rows[0]), len(rows) + 1
     data = [list(row) for row in edited.iter_rows(1, last, 1, width, values_only=True)]
+    data = [[to_excel(c) if isinstance(c, dt.date) else c for c in row] for row in data]
     headings, *expected = evaluate("LSQ_TABLE", data, None, form_of(scene))
     table = sheet.iter_rows(2, last + 1, width + 2, width + 1 + len(headings), values_only=True)
     used = [row for row in table if row[0] not in (None, "")]
@@ -84,3 +89,9 @@ def test_every_saved_value_is_what_its_formula_gives(sheets, scene):
             r"\dE[-+]", str(saved)
         ):  # each program has its own rule for when to use exponents
             assert (found or "") == (saved or ""), cell.coordinate
+
+
+def test_the_trend_in_words_follows_an_edit(sheets):
+    written, _, _, edited = sheets["months"]
+    assert written["J11"].value == "Trend: -104,000 in Jan 2023, falling 15,500 a month"
+    assert edited["J11"].value == "Trend: -118,000 in Feb 2023, falling 15,900 a month"

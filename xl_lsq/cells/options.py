@@ -63,7 +63,11 @@ def read_model(block: Block | None) -> Model:
 
 
 def read_errors(block: Block | None) -> Errors:
-    word = "classic" if block is None else _tidied(single_cell(block, "errors"))
+    return parse_errors("classic" if block is None else single_cell(block, "errors"))
+
+
+def parse_errors(cell: Cell) -> Errors:
+    word = _tidied(cell)
     if match := re.fullmatch(r"hac ?([0-9]{1,9})", word):
         return Errors("hac", int(match[1]))
     return Errors(read_word(word, ("classic", "hc1", "hc3", "hac", "hac 4"), "kind of errors"))

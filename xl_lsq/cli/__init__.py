@@ -67,6 +67,10 @@ def _parser() -> argparse.ArgumentParser:
     report.add_argument(
         "--model", default="linear", help='such as exp or "poly 4" (default: linear)'
     )
+    report.add_argument(
+        "--errors", default="classic", help='classic (the default), hc1, hc3, hac or "hac 4"'
+    )
+    report.add_argument("--weights", help="the weights' header or column letter")
 
     evaluate = add("eval", "data.evaluate", "evaluate a formula against a file")
     _add_file(evaluate)

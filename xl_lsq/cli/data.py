@@ -6,12 +6,14 @@ from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
 
+from ..cells.options import parse_errors
 from ..cells.parsing.dates import DAY_FIRST, MONTH_FIRST
 from ..cells.parsing.numbers import COMMA, POINT
 from ..cells.parsing.text import Locale
 from ..cells.values import CellError, as_grid
 from ..core.errors import Refusal
 from ..core.models.names import parse_model
+from ..core.series.calendar import date_system
 from ..files.file_reports import Choices, report_workbook, select_in_file, table_workbook
 from ..files.formulas import evaluate_formula
 from ..files.sheet import Sheet
@@ -42,6 +44,7 @@ def _selected(options: Namespace, *, takes_many_x: bool) -> tuple[Sheet, Selecti
     if options.output:
         check_output(options.output, ".xlsx", force=options.force, source=options.file)
     wishes = Wishes("Choose with --x and --y.", options.x or (), options.y, takes_many_x)
+    wishes = wishes._replace(weights_name=getattr(options, "weights", None))
     try:
         with progress.stage(f"Reading {options.file.name}"):
             return select_in_file(
@@ -61,18 +64,21 @@ def _finish(options: Namespace, lines: list[str], workbook: Callable[[], bytes])
 
 def table(options: Namespace) -> None:
     sheet, selection = _selected(options, takes_many_x=False)
-    lines = worked_table_lines(WorkedTable(selection, options.form), abridged=sys.stdout.isatty())
-    workbook = partial(table_workbook, sheet, selection, options.form, progress.writing)
-    _finish(options, source_lines(selection, sheet.name) + lines, workbook)
+    with date_system(is_1904=sheet.is_1904):
+        worked = WorkedTable(selection, options.form)
+        lines = worked_table_lines(worked, abridged=sys.stdout.isatty())
+        workbook = partial(table_workbook, sheet, selection, options.form, progress.writing)
+        _finish(options, source_lines(selection, sheet.name) + lines, workbook)
 
 
 def report(options: Namespace) -> None:
-    model = parse_model(options.model)
+    model, errors = parse_model(options.model), parse_errors(options.errors)
     sheet, selection = _selected(options, takes_many_x=True)
-    with progress.stage("Fitting"):
-        found = RegressionReport.of(selection, model, options.file.name)
-    workbook = partial(report_workbook, sheet, selection, found)
-    _finish(options, source_lines(selection, sheet.name) + report_lines(found), workbook)
+    with date_system(is_1904=sheet.is_1904):
+        with progress.stage("Fitting"):
+            found = RegressionReport.of(selection, model, options.file.name, errors)
+        workbook = partial(report_workbook, sheet, found)
+        _finish(options, source_lines(selection, sheet.name) + report_lines(found), workbook)
 
 
 def evaluate(options: Namespace) -> None:

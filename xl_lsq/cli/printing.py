@@ -40,7 +40,7 @@ def source_lines(selection: Selection, sheet_name: str) -> list[str]:
 
 
 def report_lines(report: RegressionReport) -> list[str]:
-    lines = ["", *report.equation, "", *(f"- {finding}" for finding in report.findings)]
+    lines = ["", *report.headlines, "", *(f"- {finding}" for finding in report.findings)]
     for cells in map(table_text, report.sections):
         width = max(len(row[0]) for row in cells)
         lines += ["", *aligned([[row[0].ljust(width), *row[1:]] for row in cells])]
@@ -65,6 +65,7 @@ def worked_table_lines(table: WorkedTable, *, abridged: bool) -> list[str]:
     lines += aligned([list(row) for row in zip(margin, *columns, strict=True)])
 
     summary = table.summary(left=1)
+    lines += ["", str(summary.trend().value)] if table.time else []
     for result in summary.results:
         lines += [
             "",

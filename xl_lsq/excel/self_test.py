@@ -141,7 +141,7 @@ class _Trial:
         sheet.Range("A2:A6").NumberFormat = "yyyy-mm-dd"
         sheet.Protect()
         self._press(sheet, "A2", "Report")
-        self._expect("the count of charts", self._excel.ActiveSheet.ChartObjects().Count, 3)
+        self._expect("the count of charts", self._excel.ActiveSheet.ChartObjects().Count, 4)
 
     def _explain(self, sheet: Any) -> None:
         _entered(sheet, "D1", '=LSQ_SLOPE(A1:B6,"exp")')

@@ -8,7 +8,7 @@ from ..cells.parsing.text import Locale
 from ..reports.regression_report import RegressionReport
 from ..reports.standalone_table import standalone_table
 from ..tables.column_choice import Wishes
-from ..tables.selection import Selection, Strip, select
+from ..tables.selection import Selection, select
 from .reading import open_sheet
 from .sheet import Sheet
 from .xlsx_painter import paint
@@ -27,18 +27,14 @@ class Choices(NamedTuple):
 def select_in_file(path: Path, choices: Choices) -> tuple[Sheet, Selection]:
     area = None if choices.address is None else Area.parse(choices.address)
     sheet, _ = open_sheet(path, choices.sheet, choices.locale)
-    return sheet, select([sheet.piece(area)], choices.wishes)
+    selection = select([sheet.piece(area)], choices.wishes)
+    return sheet, selection.with_formats(lambda area: sheet.date_format(area) or "General")
 
 
-def _format(sheet: Sheet, strip: Strip | None) -> str:
-    return (strip and sheet.date_format(strip.area)) or "General"
-
-
-def report_workbook(sheet: Sheet, selection: Selection, report: RegressionReport) -> bytes:
-    layout = report.layout(selection.x_format(_format(sheet, selection.x)))
-    return paint(layout, "Regression", is_1904=sheet.is_1904)
+def report_workbook(sheet: Sheet, report: RegressionReport) -> bytes:
+    return paint(report.layout(), "Regression", is_1904=sheet.is_1904)
 
 
 def table_workbook(sheet: Sheet, selection: Selection, form: str, track: Tracker = iter) -> bytes:
-    report = standalone_table(selection, form, [_format(sheet, s) for s in selection.strips])
+    report = standalone_table(selection, form)
     return paint(report, "Worked table", is_1904=sheet.is_1904, track=track)

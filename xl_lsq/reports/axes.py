@@ -8,6 +8,7 @@ from ..core.arithmetic.decimals import Floats
 from ..core.series import calendar
 from .layout import Axis
 from .styles import axis_format
+from .time_trend import Time
 
 _MOST_LABELS = 8
 _DAYS_IN = {"days": 1.0, "months": 365.25 / 12, "years": 365.25}
@@ -60,12 +61,19 @@ def number_axis(
 def spans_decades(values: Floats) -> bool:
     """With most of them at the low end, where a linear axis would crowd them together."""
     low, high = float(values.min()), float(values.max())
-    return low > 0 and high >= _LEAST_LOG_RATIO * low and np.median(values) < 0.1 * high
+    return low > 0 and high >= _LEAST_LOG_RATIO * low and float(np.median(values)) < 0.1 * high
 
 
 def log_axis(title: str, values: Floats) -> Axis:
     low, high = np.log10([values.min(), values.max()])
     return Axis(title, "General", "log", 10.0 ** math.floor(low), 10.0 ** min(math.ceil(high), 308))
+
+
+def count_axis(title: str, time: Time) -> Axis:
+    """For live years or periods, which are ticked in whole numbers."""
+    first, name = time.x[0], time.series.in_words(time.x[0])
+    title += "" if name == f"{first:.0f}" else f" ({first:.0f} is {name})"
+    return Axis(title, "0", step=1 if np.ptp(time.x) <= _MOST_LABELS else None)
 
 
 def label_axis(title: str, count: int) -> Axis:

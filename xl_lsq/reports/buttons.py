@@ -1,15 +1,16 @@
 """What each button makes of the cells that a user has selected, in any spreadsheet."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from ..cells.options import read_errors, read_word
-from ..cells.python_values import as_block
+from ..cells.addresses import Area
+from ..cells.options import parse_errors, read_word
 from ..core.errors import Refusal, quoted
 from ..core.models.names import MODEL_WORDS, parse_model
 from ..core.textbook.worked import FORMS
 from ..tables.column_choice import Wishes
-from ..tables.selection import Piece, Selection, Strip, select
+from ..tables.selection import Piece, Selection, select
 from .layout import Report
 from .placement import HostSheet
 from .regression_report import RegressionReport
@@ -41,22 +42,19 @@ def press(
 def _worked_table(pieces: Sequence[Piece], sheet: HostSheet, chosen: Mapping[str, str]) -> Placed:
     selection, form = _for_a_table(pieces), read_word(chosen["Form"], FORMS, "form")
     if sheet.is_filtered:  # which would hide parts of a table beside the data
-        name, formats = (
-            sheet.free_name("Worked table"),
-            [_format(pieces, s) for s in selection.strips],
-        )
-        return Placed(standalone_table(selection, form, formats, sheet.name), name)
+        name = sheet.free_name("Worked table")
+        return Placed(standalone_table(selection, form, linked_to=sheet.name), name)
     table = WorkedTable(selection, form)
     data = [strip.area for strip in selection.strips]
     left = sheet.free_column(data, table.top, table.bottom, table.width)
-    return Placed(table.report(left, _format(pieces, selection.x)))
+    return Placed(table.report(left))
 
 
 def _report(pieces: Sequence[Piece], sheet: HostSheet, chosen: Mapping[str, str]) -> Placed:
     name, selection = sheet.free_name("Regression"), _selection(pieces, takes_many_x=True)
-    model, errors = parse_model(chosen["Model"]), read_errors(as_block(chosen["Errors"]))
+    model, errors = parse_model(chosen["Model"]), parse_errors(chosen["Errors"])
     report = RegressionReport.of(selection, model, f"the sheet {quoted(sheet.name)}", errors)
-    return Placed(report.layout(selection.x_format(_format(pieces, selection.x))), name)
+    return Placed(report.layout(), name)
 
 
 # By its id in excel/ribbon.xml, which is its command in calc/builder.py too.
@@ -68,7 +66,8 @@ BUTTONS: dict[str, Callable[[Sequence[Piece], HostSheet, Mapping[str, str]], Pla
 
 def _selection(pieces: Sequence[Piece], *, takes_many_x: bool) -> Selection:
     advice = "Select x, then hold Ctrl and select the one column of y."
-    return select(pieces, Wishes(advice, takes_many_x=takes_many_x, last_is_y=takes_many_x))
+    selection = select(pieces, Wishes(advice, takes_many_x=takes_many_x, last_is_y=takes_many_x))
+    return selection.with_formats(partial(_format, pieces))
 
 
 def _for_a_table(pieces: Sequence[Piece]) -> Selection:
@@ -81,7 +80,8 @@ def _for_a_table(pieces: Sequence[Piece]) -> Selection:
     return selection
 
 
-def _format(pieces: Sequence[Piece], strip: Strip | None) -> str:
+def _format(pieces: Sequence[Piece], area: Area) -> str:
+    """A host gives each column's format, which says nothing of a row."""
     formats = {j: code for p in pieces[::-1] for j, code in enumerate(p.formats, start=p.left)}
-    code = formats[strip.area.left] if strip else "General"
+    code = formats[area.left] if area.width == 1 else "General"
     return "General" if "@" in code else code

@@ -69,6 +69,10 @@ class Axis(NamedTuple):
     step: float | None = None  # from one label to the next
     step_unit: Literal["days", "months", "years"] = "days"
 
+    @property
+    def is_numeric(self) -> bool:
+        return self.scale in ("linear", "log")
+
 
 class Chart(NamedTuple):
     """It covers `area`. On dates or labels it is a line chart, whose series must share one x."""
@@ -81,7 +85,7 @@ class Chart(NamedTuple):
 
     @property
     def is_scatter(self) -> bool:
-        return self.x.scale in ("linear", "log")
+        return self.x.is_numeric
 
     @property
     def has_legend(self) -> bool:

@@ -21,6 +21,7 @@ from . import styles
 from .layout import Entry, Formula, Style
 from .source_formulas import text_literal
 from .styles import digits_for, rounding_place
+from .time_trend import Time
 
 WIDTHS = (19.0, 17.0, 2.0, *[12.0] * 4)
 _RESULTS_ROW, _CHART_ROW, _WORKING_ROW, HEIGHT = 2, 11, 28, 40
@@ -66,17 +67,22 @@ _WORKING_LABELS = {
 
 class LineSummary:
     def __init__(
-        self, line: Fit, corner: tuple[int, int], table: Area, sums_row: int, worked: WorkedColumns
+        self,
+        line: Fit,
+        corner: tuple[int, int],
+        table: Area,
+        sums_row: int,
+        worked: WorkedColumns,
+        time: Time | None,
     ) -> None:
         """`table` is the worked table's body."""
-        self.line = line
+        self.line, self._time = line, time
         self.results = _RESULTS if "xy" in worked.headings else _CENTRED_RESULTS
         sum_keys = ["Σ" + heading for heading in worked.headings]
         self.top, self.left = corner
         self.right = self.left + len(WIDTHS) - 1
-        self.chart_area = Area(
-            self.top + _CHART_ROW, self.left, self.top + _WORKING_ROW - 2, self.right
-        )
+        chart_top = self.top + _CHART_ROW + bool(time)  # below the trend in words
+        self.chart_area = Area(chart_top, self.left, self.top + _WORKING_ROW - 2, self.right)
         rows = {
             result.key: self.top + _RESULTS_ROW + 2 * i for i, result in enumerate(self.results)
         }
@@ -180,7 +186,7 @@ class LineSummary:
         """With the digits that give the fit back. Far from zero, x counts from its least value."""
         at, x, moments = self.address, self.line.sample.x[0], self.line.moments
         spread = f"SQRT({at('ssyy')}/{at('n')})", float((moments.ssyy / len(x)).sqrt())
-        if anchor(x):
+        if anchor(x) or (self._time and self._time.is_serial):
             a = self.filled_in("ŷ = {first_y}", 6, spread)
             b = self.filled_in("{b}", 6)
             start = self.filled_in("(x − {least_x})", ALL_DIGITS)
@@ -194,6 +200,11 @@ class LineSummary:
             return b if isinstance(a.value, str) else a
         text = f'=SUBSTITUTE({a.text[1:]}&" + "&{b.text[1:]},"+ -","− ")'
         return Formula(text, f"{a.value} + {b.value}".replace("+ -", "− "))
+
+    def trend(self) -> Formula:
+        assert self._time
+        text = self._time.formula(*map(self.address, ("least_x", "first_y", "b")))
+        return Formula(text, self._time.trend(self.line))
 
     def _band(self, offset: int, content: Cell | Formula, style: Style) -> Iterator[Entry]:
         """Text across the whole panel. It spills over the empty cells, so nothing is merged."""
@@ -223,8 +234,10 @@ class LineSummary:
             yield self._figure(result.key, styles.FIGURE)
             yield Entry(row, self.left + 3, result.textbook, styles.NOTE)
             yield Entry(row + 1, self.left + 3, self.filled_in(result.put_in), styles.TEXT)
+        if self._time:
+            yield from self._band(_CHART_ROW - 1, self.trend(), styles.BANNER)
         if notes:
-            yield Entry(self.top + _CHART_ROW - 1, self.left, " ".join(notes), styles.NOTE)
+            yield Entry(self.chart_area.top - 1, self.left, " ".join(notes), styles.NOTE)
         yield from self._band(_WORKING_ROW, "Working figures", styles.BANNER)
         for key, label in _WORKING_LABELS.items():
             yield Entry(self._places[key][0], self.left, label, styles.NOTE)

@@ -1,21 +1,16 @@
-"""The regression report: a sheet of the findings, the summary and three charts, as values."""
+"""The regression report: a sheet of the findings, the summary and the charts, as values."""
 
-import contextlib
-import re
 import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from ..cells.addresses import Area
 from ..cells.observations import Observations
 from ..cells.values import Cell, Grid
-from ..core.errors import LsqError, counted, quoted
+from ..core.errors import counted, quoted
 from ..core.inference.intervals import CLASSIC, Errors
-from ..core.models.equations import ALL_DIGITS, variable_names
-from ..core.models.expressions import parse, value_of
 from ..core.models.fit import Fit, Model
+from ..core.series.calendar import epoch
 from ..functions.check import findings
 from ..functions.parameters import Analysis
 from ..functions.tables import summary_sections
@@ -23,20 +18,23 @@ from ..tables.selection import Selection
 from . import styles
 from .fit_charts import LEVEL, FitCharts
 from .layout import Entry, Report, Style
+from .readable_equation import readable_equation
 from .report_tables import table_cells, table_text
+from .time_trend import Time, time_in
 
 _COLUMNS, _FIGURE_WIDTH, _LINE_LENGTH, _MOST_EQUATION_LINES = 8, 13.0, 118, 4
-_RETYPED = 1e-5  # how far a retyped equation may miss, as a share of the range of y
 
 
 class RegressionReport(NamedTuple):
     title: str
-    equation: list[str]
+    headlines: list[str]  # the trend in words, and the equation
     source: str
     findings: list[str]
     sections: list[Grid]
     notes: list[str]  # on how to read the coefficients
     fit: Fit
+    time: Time | None
+    x_format: str
 
     @classmethod
     def of(
@@ -47,20 +45,23 @@ class RegressionReport(NamedTuple):
         names = [predictor.name for predictor in data.predictors] if selection.xs else ["1, 2, 3…"]
         on = ", ".join(names) if len(names) <= 4 else counted(len(names), "predictor")
         used = counted(fit.sample.n, fit.sample.numbering.noun)
+        time, kind = time_in(selection), "weighted " * (fit.sample.weights is not None) + model.name
         return cls(
             title=f"Regression of {fit.sample.y_name} on {on}",
-            equation=_equation(fit),
-            source=f"The {model.name} model, on {used} of {source}. Intervals are {LEVEL:.0%}.",
+            headlines=_headlines(fit, time),
+            source=f"The {kind} model, on {used} of {source}. Intervals are {LEVEL:.0%}.",
             findings=[*selection.notes, *findings(analysis)],
             sections=summary_sections(analysis, LEVEL, errors),
-            notes=[*_base_levels(data), *_kind_of_errors(errors)],
+            notes=[*_base_levels(data), *_unit_of_time(fit, time), *_kind_of_errors(errors)],
             fit=fit,
+            time=time,
+            x_format=selection.x_format(time.column if time else 0),
         )
 
-    def layout(self, x_format: str = "General") -> Report:
+    def layout(self) -> Report:
         lines: list[list[tuple[Cell, Style]]] = [
             _band(self.title, styles.TITLE),
-            *(_band(line, styles.BANNER) for line in self.equation),
+            *(_band(line, styles.BANNER) for line in self.headlines),
             [(self.source, styles.NOTE)],
             [],
             _band("Findings", styles.TITLE),
@@ -82,7 +83,7 @@ class RegressionReport(NamedTuple):
             widths |= {
                 j: max(widths[j], len(text) + 2.0) for j, text in enumerate(row[1:], start=2)
             }
-        charts = FitCharts(self.fit, len(lines) + 2, _COLUMNS, x_format)
+        charts = FitCharts(self.fit, self.time, len(lines) + 2, _COLUMNS, self.x_format)
         return Report(
             area=Area(
                 1,
@@ -102,27 +103,15 @@ def _wrapped(text: str, bullet: str = "") -> list[str]:
     return textwrap.wrap(text, _LINE_LENGTH, initial_indent=bullet, subsequent_indent="    ")
 
 
-def _retyped_equation(fit: Fit) -> str:
-    """With the fewest digits from which a reader would get the fit back."""
-    x, y = fit.sample.x[:, :: 1 + fit.sample.n // 1000], fit.sample.y
-    values, fitted = dict(zip(variable_names(len(x)), x, strict=True)), fit.predict(x)
-    with contextlib.suppress(LsqError), np.errstate(all="ignore"):  # from a text past the parser
-        tolerance = _RETYPED * np.minimum(np.ptp(y), np.abs(fitted) + np.abs(y).min())
-        for digits in range(6, ALL_DIGITS):
-            text = fit.write_equation(digits)
-            if (np.abs(value_of(parse(text), values) - fitted) <= tolerance).all():
-                return text
-    return fit.write_equation(ALL_DIGITS)
+def _headlines(fit: Fit, time: Time | None) -> list[str]:
+    trend, equation = time and time.trend(fit), _wrapped(readable_equation(fit, time))
+    return [*_wrapped(trend or ""), *(equation if len(equation) <= _MOST_EQUATION_LINES else [])]
 
 
-def _equation(fit: Fit) -> list[str]:
-    """For reading, with the columns' own names."""
-    names = dict(zip(variable_names(len(fit.sample.x)), fit.sample.names, strict=True))
-    text = _retyped_equation(fit).replace("*", " × ").replace(" - ", " − ")
-    text = re.sub(r"[\d.]+E\+(?:0\d|1[0-4])\b", lambda match: f"{float(match[0]):.15g}", text)
-    text = re.sub(r"\bx\d*\b", lambda match: names.get(match[0], match[0]), text)
-    lines = _wrapped(f"{fit.sample.y_name} = {text}")
-    return lines if len(lines) <= _MOST_EQUATION_LINES else []
+def _unit_of_time(fit: Fit, time: Time | None) -> Iterator[str]:
+    if time and time.is_serial:
+        name, zero = quoted(fit.sample.names[time.variable]), f"{epoch():%Y-%m-%d}"
+        yield f"In these coefficients {name} counts days from {zero}, as a spreadsheet's dates do."
 
 
 def _base_levels(data: Observations) -> Iterator[str]:

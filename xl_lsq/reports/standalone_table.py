@@ -1,6 +1,6 @@
 """A worked table on a sheet of its own, with the x and y columns from A1."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from ..cells.addresses import Area
@@ -11,16 +11,13 @@ from .styles import digits_for
 from .worked_table import WorkedTable
 
 
-def standalone_table(
-    selection: Selection, form: str, formats: Sequence[str], linked_to: str | None = None
-) -> Report:
-    """`formats` are those of the selection's strips. They hold values, or links to that sheet."""
+def standalone_table(selection: Selection, form: str, linked_to: str | None = None) -> Report:
+    """The x and y columns hold values, or links to that sheet."""
     data = selection.data
-    names = (data.predictors[0].name, data.sample.y_name)[-len(formats) :]
+    names = (data.predictors[0].name, data.sample.y_name)[-len(selection.strips) :]
     columns, headings, widths = [], [], {}
-    for left, (name, strip, number_format) in enumerate(
-        zip(names, selection.strips, formats, strict=False), start=1
-    ):
+    for left, (name, strip) in enumerate(zip(names, selection.strips, strict=True), start=1):
+        number_format = strip.number_format
         cells, digits = strip.cells.transposed().rows()[0], digits_for(strip.cells.numbers, 15)
         style, longest = replace(styles.INPUT, number_format=number_format), len(number_format)
         if number_format == "General":
@@ -40,7 +37,7 @@ def standalone_table(
     xs = [*moved[:-1], *selection.xs[1:]]  # with any x too many, for the table to refuse
     notes = selection.notes if linked_to else []
     table = WorkedTable(Selection(xs, moved[-1], data, header_row=1, notes=notes), form)
-    report = table.report(len(moved) + 2, formats[0] if selection.x else "General")
+    report = table.report(len(moved) + 2)
     return report._replace(
         area=report.area._replace(left=1),
         entries=headings + report.entries,

@@ -14,11 +14,12 @@ from ..core.errors import NUM, VALUE, LsqError, counted, quoted
 from ..core.models.linear import LINEAR
 from ..core.textbook.worked import worked_columns
 from ..tables.selection import Selection
-from . import line_summary, styles
+from . import axes, line_summary, styles
 from .layout import Axis, Chart, Column, Entry, Formula, Report, Series, Style
 from .line_summary import LineSummary
 from .source_formulas import SourceFormulas
 from .styles import axis_format, digits_for
+from .time_trend import time_in
 
 _SIGNIFICANT_DIGITS = {"x": 6, "y": 6, "ŷ": 5, "x−x̄": 5, "y−ȳ": 5, "residual": 4, "residual²": 4}
 # {x} and {y} are the row's own cells, and {fitted} is the line at that x.
@@ -56,17 +57,23 @@ class WorkedTable:
             digits_for(column, _SIGNIFICANT_DIGITS.get(heading, 7))
             for heading, column, _ in zip(*self.worked, strict=True)
         ]
+        self.time = time_in(selection)
+        self._has_date_axis = bool(
+            self.time and self.time.is_serial and axes.fits_a_date_axis(self.time.x)
+        )
         # How many columns from the table's left the panel and the chart's data start.
         self._panel = len(self.digits) + 1
         self._chart_data_offset = self._panel + len(line_summary.WIDTHS) + 1
         # A chart counts x as 1, 2, 3… if any x is text, and plots a text y at zero.
         strips = (selection.x, selection.y)
         is_as_it_stands = not (selection.data.predictors[0].axis or len(selection.data.subtotals))
-        self.needs_chart_data = not (
+        self.needs_chart_data = self._has_date_axis or not (
             is_as_it_stands and all(s and (s.cells.kinds() == Kind.NUMBER).all() for s in strips)
         )
-        self.width = (
-            self._chart_data_offset + 2 if self.needs_chart_data else self._chart_data_offset - 1
+        # The series of a date axis share their x, so there the line needs a point for each row.
+        self._chart_headings = ("Chart x", "Chart y", "Chart ŷ")[: 2 + self._has_date_axis]
+        self.width = self._chart_data_offset + (
+            len(self._chart_headings) if self.needs_chart_data else -1
         )
 
         source = selection.y.area
@@ -87,15 +94,16 @@ class WorkedTable:
 
     def summary(self, left: int) -> LineSummary:
         body = Area(self._first_row, left, self._last_row, left + len(self.digits) - 1)
-        return LineSummary(
-            self.line, (self.top, left + self._panel), body, self._sums_row, self.worked
-        )
+        corner = self.top, left + self._panel
+        return LineSummary(self.line, corner, body, self._sums_row, self.worked, self.time)
 
-    def report(self, left: int, x_format: str = "General") -> Report:
+    def report(self, left: int) -> Report:
         area = Area(self.top, left, self.bottom, left + self.width - 1)
         if area.bottom > LAST_ROW or area.right > LAST_COLUMN:
             raise LsqError(NUM, "The sheet has no room for the table beside this data.")
-        summary, x_format = self.summary(left), self.selection.x_format(x_format)
+        summary, x_format = self.summary(left), self.selection.x_format()
+        if self.time and self.time.is_serial and x_format == "General":
+            x_format = "yyyy-mm-dd"
         columns = self._columns(left, summary)
         entries = [*self._frame(columns), *summary.entries(self.title, self._notes())]
         widths = [*self._widths(), 2.0, *summary.widths()]
@@ -104,8 +112,8 @@ class WorkedTable:
             chart_data = self._chart_data(left, summary, x_format)
             points = [column.area for column in chart_data]
             columns += chart_data
-            entries += self._headings(chart_data, ("Chart x", "Chart y"), styles.ASIDE)
-            widths += [2.0, max(widths[0], len(x_format) + 2), widths[1]]
+            entries += self._headings(chart_data, self._chart_headings, styles.ASIDE)
+            widths += [2.0, max(widths[0], len(x_format) + 2), *[widths[1]] * len(chart_data[1:])]
         chart = self._chart(summary, points, x_format)
         return Report(area, entries, columns, dict(enumerate(widths, start=left)), [chart])
 
@@ -193,16 +201,35 @@ class WorkedTable:
             )
 
         # The chart's axis takes its format from these cells, so dates stay dates.
-        return [column(0)._replace(style=replace(styles.ASIDE, number_format=x_format)), column(1)]
+        columns = [
+            column(0)._replace(style=replace(styles.ASIDE, number_format=x_format)),
+            column(1),
+        ]
+        if self._has_date_axis:
+            chart_x = self._cells_of(columns[0].area.left)
+            fitted = self.line.predict(self.line.sample.x)
+            columns.append(
+                Column(
+                    self._column_area(columns[1].area.left + 1),
+                    lambda i: "=" + summary.fitted(chart_x(i)),
+                    self._row_for_row(fitted, float(fitted[leftmost])),
+                    columns[1].style,
+                )
+            )
+        return columns
 
     def _chart(self, summary: LineSummary, points: list[Area], x_format: str) -> Chart:
         sample = self.line.sample
         line = summary.area("least_x", "greatest_x"), summary.area("first_y", "last_y")
+        x = Axis(sample.names[0], axis_format(sample.x[0], x_format))
+        if self._has_date_axis:
+            line, x = (points[0], points[2]), axes.date_axis(x.title, sample.x[0], is_live=True)
+        elif self.time and not self.time.is_serial:
+            x = axes.count_axis(x.title, self.time)
         series = [
             Series("Data", points[0], points[1], styles.NAVY),
             Series("Fitted line", *line, styles.ORANGE, is_line=True),
         ]
-        x = Axis(sample.names[0], axis_format(sample.x[0], x_format))
         y = Axis(sample.y_name, axis_format(sample.y))
         return Chart(summary.chart_area, "Data and fitted line", x, y, series)
 

@@ -23,6 +23,7 @@ class Wishes(NamedTuple):
     y_name: str | None = None
     takes_many_x: bool = False
     last_is_y: bool = False
+    weights_name: str | None = None
 
 
 class Candidates(NamedTuple):
@@ -38,6 +39,15 @@ class Candidates(NamedTuple):
         """Whether every name that was asked for is one of these."""
         names = [n for x in wishes.x_names for n in ([x] if self._matching(x) else x.split(","))]
         return all(map(self._matching, names if wishes.y_name is None else [*names, wishes.y_name]))
+
+    def without(self, name: str | None) -> tuple["Candidates", int | None]:
+        """The others, and that one's place."""
+        if name is None:
+            return self, None
+        column = self._named(name)
+        if not (others := [j for j in self.numeric if j != column]):
+            raise LsqError(VALUE, f"There is no {self.noun} of numbers left for y.")
+        return self._replace(numeric=others), column
 
     def choose(self, wishes: Wishes) -> tuple[list[int], int]:
         """No x at all means 1, 2, 3…"""

@@ -1,6 +1,6 @@
 """The x and y that a user means by a selection or a file, and where they are on the sheet."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -47,6 +47,7 @@ class Strip:
     area: Area
     cells: Block  # always as a column
     along: Sequence[int] = ()  # each cell's row, or column, if they are not all of the area's
+    number_format: str = "General"
 
     def address(self, index: int) -> str:
         if self.area.width == 1:
@@ -68,10 +69,14 @@ class Selection:
     def x(self) -> Strip | None:
         return self.xs[0] if self.xs else None
 
-    def x_format(self, of_cells: str) -> str:
-        """The number format for x, given that of its cells."""
-        if (axis := self.data.predictors[0].axis) is None:
-            return of_cells
+    def with_formats(self, format_of: Callable[[Area], str]) -> "Selection":
+        *xs, y = (replace(s, number_format=format_of(s.area)) for s in (*self.xs, self.y))
+        return replace(self, xs=xs, y=y)
+
+    def x_format(self, column: int = 0) -> str:
+        """The number format for an x, which may count something other than its cells hold."""
+        if (axis := self.data.predictors[column].axis) is None:
+            return self.xs[column].number_format if self.xs else "General"
         return "yyyy-mm-dd" if axis.is_dates and not axis.origin else "General"
 
     @property
@@ -127,9 +132,11 @@ class _Lines:
 
 def select(pieces: Sequence[Piece], wishes: Wishes) -> Selection:
     """One piece is searched for its table. Of several, the last is y and the others are x."""
+    weights = None
     if len(pieces) == 1:
         lines, overview = _oriented(pieces[0], wishes)
-        x_columns, y_column = lines.candidates(overview).choose(wishes)
+        candidates, weights = lines.candidates(overview).without(wishes.weights_name)
+        x_columns, y_column = candidates.choose(wishes)
         chosen, header = [*x_columns, y_column], overview.header
     else:
         lines, header = _lines_of_pieces(pieces, wishes), None
@@ -143,8 +150,12 @@ def select(pieces: Sequence[Piece], wishes: Wishes) -> Selection:
         columns = [column if has_split_years(column) else column.typed() for column in columns]
     *xs, y = (lines.strip(j, rows, column) for j, column in zip(chosen, columns, strict=True))
     x_cells = Block.side_by_side([x.cells for x in xs]) if xs else None
+    weight_cells = None
+    if weights is not None:
+        weight_cells = lines.block[rows.start : rows.stop, weights : weights + 1]
+        weight_cells = weight_cells.read_again(pieces[-1].locale)
     data = observe(
-        Variables(y.cells, x_cells, None, lines.is_across),
+        Variables(y.cells, x_cells, weight_cells, lines.is_across),
         lines.numbering.after(rows.start),
         [labels[j] for j in (chosen[-1], *chosen[:-1])],
         may_have_header=False,

@@ -5,8 +5,8 @@ from typing import Any
 
 import uno
 from com.sun.star.awt import Rectangle, Size
-from com.sun.star.chart import TimeInterval
-from com.sun.star.chart2 import Symbol
+from com.sun.star.chart import TimeIncrement, TimeInterval
+from com.sun.star.chart2 import IncrementData, Symbol
 from com.sun.star.table import BorderLine2
 
 from .names import TITLE
@@ -111,7 +111,10 @@ class Painter:
         kind = "XYDiagram" if chart["is_scatter"] else "LineDiagram"
         drawn.Diagram = drawn.createInstance(f"com.sun.star.chart.{kind}")
         system = drawn.FirstDiagram.CoordinateSystems[0]
-        series = [self._series(drawn, one, chart["is_scatter"]) for one in chart["series"]]
+        series = [
+            self._series(drawn, one, cells[row, 1], chart["is_scatter"])
+            for row, one in enumerate(chart["series"], start=1)
+        ]
         system.ChartTypes[0].setDataSeries(series)
         drawn.FirstDiagram.Wall.FillStyle = _enum("drawing.FillStyle", "NONE")
         drawn.HasLegend, drawn.HasMainTitle = chart["has_legend"], True
@@ -138,13 +141,15 @@ class Painter:
         if axis["scale"] == "log":
             scale.Scaling = _new("chart2.LogarithmicScaling")
         elif axis["scale"] == "linear":
-            scale.IncrementData.Distance = axis["step"]
+            scale.IncrementData = IncrementData(Distance=axis["step"])
         else:
             scale.Categories, scale.AutoDateAxis = self._data(drawn, x, "categories"), False
             scale.AxisType = _DATE_AXIS if axis["scale"] == "dates" else _CATEGORY_AXIS
         if axis["scale"] == "dates" and axis["step"]:
             unit = _TIME_UNITS.index(axis["step_unit"])
-            scale.TimeIncrement.MajorTimeInterval = TimeInterval(int(axis["step"]), unit)
+            scale.TimeIncrement = TimeIncrement(
+                MajorTimeInterval=TimeInterval(int(axis["step"]), unit)
+            )
         return scale
 
     def _data(self, drawn: Any, address: str, role: str) -> Any:
@@ -153,12 +158,16 @@ class Painter:
         labelled.Values.Role = role
         return labelled
 
-    def _series(self, drawn: Any, series: dict[str, Any], is_scatter: bool) -> Any:
+    def _series(self, drawn: Any, series: dict[str, Any], name_cell: Any, is_scatter: bool) -> Any:
+        """`name_cell` lies under the chart."""
         sequences = [
             self._data(drawn, series[k], f"values-{k}") for k in ("xy" if is_scatter else "y")
         ]
-        name = '"' + series["name"].replace('"', '""') + '"'
-        sequences[-1].Label = drawn.DataProvider.createDataSequenceByRangeRepresentation(name)
+        # A name that is not in a cell turns into A1 when a sheet is deleted.
+        _write(name_cell, "values", [series["name"]])
+        sequences[-1].Label = drawn.DataProvider.createDataSequenceByRangeRepresentation(
+            name_cell.AbsoluteName
+        )
         result, size = _new("chart2.DataSeries"), 35 * series["marker_size"]
         result.setData(sequences)
         result.Color, result.LineWidth = series["colour"], 60

@@ -1,0 +1,175 @@
+"""An x that is time, and its trend as people say it: 119,000 in Jan 2023, rising 2,630 a month."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..cells.parsing.text import Kind
+from ..cells.time.axis import DATES, YEARS, TimeAxis, plain_axis
+from ..cells.time.series import TimeSeries
+from ..core.arithmetic.decimals import Floats
+from ..core.models.fit import Fit
+from ..core.series import calendar, timeline
+from ..core.series.calendar import MONTHS_IN, UNITS_PER_YEAR
+from ..tables.selection import Selection, Strip
+from .source_formulas import text_literal
+from .styles import rounding_place
+
+_SIGNIFICANT, _MOST_DECIMALS = 3, 12
+_ROUNDED_UP = 1.0005  # so that 9.999 is written as 10.0, and not 10.00
+_MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
+_PER_YEAR = UNITS_PER_YEAR | {"hour": 8766.0, "minute": 525_960.0, "second": 31_557_600.0}
+# For dates with no step of their own, a rate is per the longest of these that they span twice.
+_SPOKEN_UNITS = ("year", "month", "day", "hour", "minute")
+_LITERALS = re.compile(r'"[^"]*"|\[[^]]*]|\\.|general', re.IGNORECASE)
+_COUNTED = re.compile(r"(?:fiscal )?(day|week|month|quarter|year|period)(?: ?(?:no\.?|number|#))?")
+_FEWEST_MONTHS = 4
+
+
+@dataclass(frozen=True)
+class Time:
+    """One x of a fit."""
+
+    column: int  # which of the x columns it is
+    variable: int  # its row of the sample's x
+    series: TimeSeries  # with each time once
+
+    @property
+    def axis(self) -> TimeAxis:
+        return self.series.axis
+
+    @property
+    def x(self) -> Floats:
+        return np.asarray(self.series.sample.x[0])
+
+    @property
+    def is_serial(self) -> bool:
+        """Whether x is the spreadsheet's own number for a date."""
+        return self.axis.is_dates and not self.axis.origin
+
+    @cached_property
+    def unit(self) -> str:
+        """What a rate is per."""
+        if (step := self.series.timeline.step) in (*MONTHS_IN, "week"):
+            return step
+        if not self.axis.is_dates:
+            return self.axis.unit
+        years = np.ptp(self.x) / _PER_YEAR["day"]
+        return next((unit for unit in _SPOKEN_UNITS if years * _PER_YEAR[unit] >= 2), "second")
+
+    @property
+    def x_per_unit(self) -> float:
+        if self.unit == self.axis.unit:
+            return 1.0
+        return _PER_YEAR[self.axis.unit] / _PER_YEAR[self.unit]
+
+    @property
+    def per_unit(self) -> str:
+        return f"{'an' if self.unit == 'hour' else 'a'} {self.unit}"
+
+    @property
+    def is_within_days(self) -> bool:
+        return self.unit not in (*UNITS_PER_YEAR, "period")
+
+    def when(self, x: float) -> str:
+        """Such as "in Jan 2023" or "on 3 Jan 2023"."""
+        if self.is_within_days:
+            return "at the start" if x == self.x[0] else "at the end"
+        words = self.series.in_words(x)
+        if self.axis.origin is None and words[-1].isdigit() and words[0] in "-0123456789":
+            return f"in {self.axis.unit} {words}"
+        return f"{'on' if self.axis.is_dates and words[0].isdigit() else 'in'} {words}"
+
+    def trend(self, fit: Fit) -> str | None:
+        """By the shape of the curve, whatever model made it. Other x stand at their means."""
+        x = np.repeat(fit.sample.x.mean(axis=1)[:, None], 7, axis=1)
+        x[self.variable] = np.linspace(self.x[0], self.x[-1], 7)
+        if not np.isfinite(y := fit.predict(x)).all():
+            return None
+        first, last, units = float(y[0]), float(y[-1]), np.ptp(self.x) / self.x_per_unit
+        rate, shares = (last - first) / units, (x[self.variable] - self.x[0]) / np.ptp(self.x)
+        start, tolerance = f"{_level_text(first, rate)} {self.when(self.x[0])}", 1e-7 * np.ptp(y)
+        if np.allclose(y, first + (last - first) * shares, 1e-14, tolerance):
+            words = f"{start}, {_change_text(rate)} {self.per_unit}"
+        elif first * last > 0 and np.allclose(
+            y, first * (last / first) ** shares, 1e-14, tolerance
+        ):
+            percent = 100 * ((last / first) ** (1 / units) - 1)
+            words = f"{start}, {_change_text(percent * np.sign(first))}% {self.per_unit}"
+        else:
+            words = f"{start}, curving to {_level_text(last, rate)} {self.when(self.x[-1])}"
+        return f"Trend: {words}" + (", with the other x at their means" if len(x) > 1 else "")
+
+    def formula(self, first_x: str, level: str, slope: str) -> str:
+        """A straight line's trend, live, from those cells. TEXT's codes vary with the locale."""
+        when, rate = self.when(self.x[0]), f"{slope}*{self.x_per_unit:.15G}"
+        if self.is_within_days:
+            start = text_literal(when)
+        elif self.is_serial:
+            day = f'"on "&DAY({first_x})&" "' if when.startswith("on") else '"in "'
+            start = f'{day}&MID("{_MONTHS}",3*MONTH({first_x})-2,3)&" "&YEAR({first_x})'
+        else:
+            start = f'IF({first_x}={self.x[0]:.15G},{text_literal(when)},"at x = "&{first_x})'
+
+        def place(value: str, significant: int) -> str:
+            return f"{significant - 1}-INT(LOG10(ABS({value})*{_ROUNDED_UP}+({value}=0)))"
+
+        places = f"MAX({place(level, _SIGNIFICANT)},{place(rate, 1)})", place(rate, _SIGNIFICANT)
+        return (
+            f'="Trend: "&FIXED({level},MIN({places[0]},{_MOST_DECIMALS}))&" "&{start}'
+            f'&IF({slope}<0,", falling ",", rising ")'
+            f'&FIXED(ABS({rate}),MIN({places[1]},{_MOST_DECIMALS}))&" {self.per_unit}"'
+        )
+
+
+def _place(value: float, significant: int) -> int:
+    return rounding_place(value * _ROUNDED_UP, significant)
+
+
+def _figure(value: float, place: int) -> str:
+    """As FIXED writes it."""
+    place = min(place, _MOST_DECIMALS)
+    return f"{round(value, place) + 0:,.{max(place, 0)}f}"
+
+
+def _level_text(level: float, rate: float) -> str:
+    """With enough digits to set the rate against."""
+    return _figure(level, max(_place(level, _SIGNIFICANT), _place(rate, 1)))
+
+
+def _change_text(rate: float) -> str:
+    size = _figure(abs(rate), _place(rate, _SIGNIFICANT))
+    return f"{'falling' if rate < 0 else 'rising'} {size}"
+
+
+def time_in(selection: Selection) -> Time | None:
+    """The first x that is plainly time. A number that could be a date is not enough."""
+    sample = selection.data.sample
+    columns = zip(selection.xs, selection.data.predictors, sample.columns(), strict=False)
+    for column, (strip, predictor, (variable, *_)) in enumerate(columns):
+        if predictor.levels is not None:
+            continue
+        x, rows = np.unique(sample.x[variable], return_index=True)
+        if len(x) > 1 and (axis := predictor.axis or _axis_of(strip, predictor.name, x)):
+            return Time(column, variable, TimeSeries(sample.keeping(rows).with_x(x[None]), axis))
+    return None
+
+
+def _axis_of(strip: Strip, header: str, x: Floats) -> TimeAxis | None:
+    """For x that is what the cells hold, in ascending order."""
+    has_date_format = re.search("[dmyhs]", _LITERALS.sub("", strip.number_format), re.IGNORECASE)
+    is_on_the_calendar = plain_axis(x) == DATES
+    if has_date_format or (strip.cells.kinds() == Kind.DATE_TEXT).any():
+        return DATES if is_on_the_calendar or 0 <= x[0] < x[-1] < calendar.FIRST_YEAR else None
+    if is_on_the_calendar and len(x) >= _FEWEST_MONTHS and not (x % 1).any():
+        found = timeline.on_the_calendar(x)
+        return DATES if found and found.step in MONTHS_IN else None
+    if (x % 1).any():
+        return None
+    if plain_axis(x) == YEARS:
+        is_named = re.search(r"\b(year|yr|fy|date|period)\b", header, re.IGNORECASE)
+        return YEARS if is_named or (len(x) > 2 and (np.diff(x) == 1).all()) else None
+    counted = _COUNTED.fullmatch(header.strip().lower())
+    return TimeAxis(counted[1]) if counted and x[-1] < calendar.FIRST_YEAR else None
