@@ -1,6 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 
+from tests.support.shared import shared_file
 from xl_lsq import evaluate
 
 X = np.arange(1.0, 61)
@@ -120,3 +122,62 @@ def test_advice_names_only_what_will_work():
     fanning = 5 * X + X * np.sign(NOISE[2]) / 4
     assert "hc3" in findings(fanning, X)[0]
     assert "hc3" not in findings(fanning, X, "absolute")[0]
+
+
+MONTHS = pd.date_range("2021-01-31", periods=36, freq="ME")
+SHOP = np.array([-9, -7, -2, 0, 3, 1, -1, 2, -3, 1, 5, 10])[MONTHS.month - 1]
+
+
+def serials(days):
+    return (days - pd.Timestamp("1899-12-30")).days.to_numpy(float)
+
+
+@pytest.mark.parametrize("model", ["linear", "exp", "absolute", "huber"])
+@pytest.mark.parametrize(
+    "season", [SHOP, 40 * (MONTHS.month == 12), 9 * np.sin(X[:36] * np.pi / 6)]
+)
+@pytest.mark.parametrize(
+    ("x", "step"),
+    [
+        (serials(MONTHS), "month"),
+        (MONTHS.strftime("%b-%y").tolist(), "month"),
+        (MONTHS.year * 100 + MONTHS.month, "month"),
+        (X[:36], "period"),
+        (None, "period"),
+    ],
+    ids=["dates", "text", "yyyymm", "count", "none"],
+)
+def test_a_season_is_named_and_is_taken_for_nothing_else(x, step, season, model):
+    y = 300 + X[:36] / 4 + season + NOISE[0, :36]
+    [found] = [sentence for sentence in findings(y, x, model) if "slope is per" not in sentence]
+    assert found.startswith(f"Season: the residuals repeat every 12 {step}s")
+    assert "LSQ_FORECAST with a season of 12" in found
+
+
+def test_the_cure_for_a_season_works_and_other_layouts_show_it():
+    y, x = 300 + X[:36] + SHOP + NOISE[0, :36], serials(MONTHS)
+    assert findings(y, [*map(list, zip(x, MONTHS.strftime("%b"), strict=True))]) == []
+    assert findings(y[:24], x[:24])[0].startswith("Season")
+    assert findings(y[::-1], x[::-1])[0].startswith("Season")
+    assert findings(y, np.column_stack([NOISE[1, :36], x]))[0].startswith("Season")
+    assert findings(changed(y, {4: None}), x)[1].startswith("Season")
+    season, outlier = findings(changed(y, {4: 900}), x)
+    assert (season[:6], outlier[:31]) == ("Season", "Row 5 of the data is an outlier")
+    quarters = [f"Q{i % 4 + 1} {2020 + i // 4}" for i in range(16)]
+    assert "every 4 quarters" in findings(LINE[:16] + 9 * (X[:16] % 4), quarters)[-1]
+    assert "every 7 days" in findings(LINE + 9 * (X % 7 < 2), 45000 + X)[0]
+    assert "every 4 periods" in findings(LINE + 9 * (X % 4), X)[0]
+    assert "a season" in verdict(LINE[:36], x)
+
+
+@pytest.mark.parametrize(("rows", "frequency"), [(24, "ME"), (60, "ME"), (110, "W"), (12, "QE")])
+def test_a_series_that_wanders_has_no_season(rows, frequency):
+    x = serials(pd.date_range("2020", periods=rows, freq=frequency))
+    walks = np.random.default_rng(rows).normal(size=(200, rows)).cumsum(axis=1)
+    assert sum("Season" in str(findings(y, x)) for y in walks) <= 2
+
+
+def test_retail_sales_have_a_season():
+    sales = pd.read_csv(shared_file("data/finance/retail_sales_monthly.csv"))
+    for rows in (sales, sales[-36:]):
+        assert "every 12 months" in str(findings(rows.to_numpy().tolist()))

@@ -13,7 +13,7 @@ from .observations import Observations
 from .parsing.text import Kind
 from .predictors import Predictor, variables_of
 from .time.label_axis import LabelAxis
-from .values import Cell, CellError, Grid
+from .values import Cell, CellError
 
 _GAP = CellError(NA, "There is no x to predict at.")
 
@@ -22,12 +22,6 @@ class NewPoints(NamedTuple):
     x: Floats  # a row for each variable, and a column for each point
     shape: tuple[int, int]  # how the points' results are laid out
     stand_ins: dict[int, Cell]  # what to show instead, for each point that has no x
-
-    def with_stand_ins(self, rows: Grid) -> Grid:
-        """A row for each point, filled with its stand-in where it has one."""
-        for index, cell in self.stand_ins.items():
-            rows[index] = [cell] * len(rows[index])
-        return rows
 
 
 def read_new_points(new_x: Block, data: Observations) -> NewPoints:

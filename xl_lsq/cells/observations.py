@@ -21,7 +21,7 @@ from .predictors import Predictor, read_x, refuse_text
 from .time.axis import COUNT, DATES, plain_axis
 from .time.series import TimeSeries
 from .time.stamps import may_be_stamps
-from .values import CellError, Grid
+from .values import Array, CellError
 
 # Whether x is read as time where it is plainly that, wherever it can be, or never.
 Time = Literal["if plain", "needed", "never"]
@@ -47,15 +47,12 @@ class Observations:
         end = np.flatnonzero(kinds.any(axis=1))[-1] + 1 - self.start
         return np.setdiff1d(np.flatnonzero(~_has_values(self.every_row)[:end]), self.subtotals)
 
-    def row_for_row(self, headings: Sequence[str], used: Grid) -> Grid:
+    def row_for_row(self, headings: Sequence[str], used: Array) -> Array:
         """Results for the rows that were used, set level with the input's rows."""
-        rows = used
         if self.sample.kept is not None:
-            rows = [[_DROPPED] * len(headings) for _ in range(self.every_row.n)]
-            for position, row in zip(self.sample.kept.tolist(), used, strict=True):
-                rows[position] = row
-        above: Grid = [[""] * len(headings) for _ in range(self.start - 1)]
-        return [*above, [*headings], *rows] if self.start else rows
+            used.spread(self.sample.kept, self.every_row.n, _DROPPED)
+        above = [[""] * len(headings)] * (self.start - 1)
+        return used.under(*above, headings) if self.start else used
 
     def rows_without_weight(self) -> NDArray[np.intp]:
         if self.every_row.weights is None:

@@ -6,7 +6,7 @@ from ..cells.block import Block
 from ..cells.error_cells import refuse_errors
 from ..cells.observations import observe
 from ..cells.orientation import Variables
-from ..cells.values import Result, figure_cell, figure_grid, number_grid
+from ..cells.values import Result, figure_cell, figure_grid, number_array
 from ..core.errors import DIV0, NA, VALUE, LsqError, counted
 from ..core.textbook.systems import System
 from .declaration import worksheet_function
@@ -40,7 +40,7 @@ def solve(
     system = System(data.sample)
     if output in ("projection", "residual"):
         values = system.projection() if output == "projection" else system.residuals()
-        return data.row_for_row([output.capitalize()], number_grid(values[:, None]))
+        return data.row_for_row([output.capitalize()], number_array(values[:, None]))
     if output in ("distance", "rank"):
         return figure_cell(system.distance) if output == "distance" else float(system.rank)
     return figure_grid(system.steps() if output == "steps" else system.shortest()[:, None])

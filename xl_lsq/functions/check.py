@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ..cells.findings import dropped_rows, time_readings
 from ..cells.observations import Observations
+from ..cells.time.cycles import cycles_in
 from ..cells.values import OUT_OF_RANGE, Result, figure_cell
 from ..core.errors import NA, LsqError, counted, listed, quoted
 from ..core.inference.diagnostics import Diagnosis, diagnose
@@ -48,7 +49,7 @@ def reading_notes(data: Observations) -> list[str]:
 
 
 def _diagnosis(fit: Fit, data: Observations | None) -> Diagnosis:
-    found = diagnose(fit)
+    found = diagnose(fit, cycles_in(data, fit.sample.kept) if data else ())
     return Diagnosis([*_undefined_figures(fit), *found.problems], found.checked)
 
 

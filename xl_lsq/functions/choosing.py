@@ -18,7 +18,7 @@ from ..core.inference.influence import leave_one_out_error
 from ..core.inference.statistics import statistic_or_nan
 from ..core.inference.subsets import Search
 from ..core.models.equations import ALL_DIGITS
-from ..core.models.fit import Fit, Model
+from ..core.models.fit import Fit, Model, attempt
 from ..core.models.linear import LINEAR
 from ..core.models.names import NAMED_MODELS
 from ..core.solver.sample import Sample
@@ -36,17 +36,10 @@ def _r2(fit: Fit) -> Cell:
     return figure_cell(statistic_or_nan(fit, "r2"))
 
 
-def _attempt(model: Model, sample: Sample) -> Fit | LsqError:
-    try:
-        return model.fit(sample)
-    except LsqError as error:
-        return error
-
-
 def _compared(data: Observations) -> dict[str, Fit | LsqError]:
     """Data that allows no line allows none of the others, so that error is the whole result."""
     fits: dict[str, Fit | LsqError] = {"linear": LINEAR.fit(with_one_x(data.sample))}
-    return fits | {name: _attempt(NAMED_MODELS[name], data.sample) for name in _CURVES}
+    return fits | {name: attempt(NAMED_MODELS[name], data.sample) for name in _CURVES}
 
 
 def _explain_best_model(data: Observations) -> list[str]:
@@ -143,7 +136,7 @@ def _explain_groups(groups: Block, modelled: tuple[Observations, Model]) -> list
     data, model = modelled
     samples = _groups(groups, data)[1]
     fits = (
-        (f"{label:.15g}" if isinstance(label, float) else str(label), _attempt(model, sample))
+        (f"{label:.15g}" if isinstance(label, float) else str(label), attempt(model, sample))
         for label, sample in samples.items()
     )
     return [*reading_notes(data), *findings_of_each(fits, len(samples), "group", data)]
@@ -157,7 +150,7 @@ def by(
     """A separate fit for each group: its name, coefficients, R² and number of rows."""
     data, model = modelled
     heading, samples = _groups(groups, data)
-    fits = {label: _attempt(model, sample) for label, sample in samples.items()}
+    fits = {label: attempt(model, sample) for label, sample in samples.items()}
     names = next((fit.names for fit in fits.values() if isinstance(fit, Fit)), None)
     if names is None:
         failures = (fit for fit in fits.values() if isinstance(fit, LsqError))

@@ -9,7 +9,7 @@ from ..cells.block import Block
 from ..cells.limits import refuse_too_large
 from ..cells.observations import read_ranges
 from ..cells.options import read_rate
-from ..cells.values import Result, number_grid
+from ..cells.values import Result, number_array
 from ..core.errors import VALUE, LsqError
 from ..core.solver.sample import MAX_TERMS
 from ..core.textbook import learning
@@ -44,8 +44,8 @@ def gd(data: Observed, rate: Rate, steps: Annotated[int | None, _STEPS]) -> Resu
     """Gradient descent from zero, w += rate·mean(e·x), with a row for each step."""
     refuse_too_large(steps or 0, len(data.sample.x) + 3)
     path = learning.gradient_descent(data.sample, rate, steps)
-    rows = number_grid(np.column_stack([np.arange(len(path)), path]))
-    return [["Step", "SSE/n", "Intercept", *data.sample.names], *rows]
+    rows = number_array(np.column_stack([np.arange(len(path)), path]))
+    return rows.under(["Step", "SSE/n", "Intercept", *data.sample.names])
 
 
 @worksheet_function(BLOCK, None, 0.01)
@@ -53,7 +53,7 @@ def lms(
     data: Observed, rate: Rate, passes: Annotated[int | None, _PASSES], method: Method
 ) -> Result:
     """Coefficients by the row-by-row update from zero, w += rate·e·x."""
-    return number_grid(
+    return number_array(
         learning.least_mean_squares(data.sample, rate, passes, method == "nlms")[None]
     )
 
@@ -77,4 +77,4 @@ def filter(
     )
     used = replace(data, sample=every_row.keeping(np.flatnonzero(is_whole)))
     headings = ["Output", "Error", *(f"w{lag}" for lag in range(taps))]
-    return used.row_for_row(headings, number_grid(figures))
+    return used.row_for_row(headings, number_array(figures))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -15,15 +15,18 @@ from ..cells.values import CellError, Grid, Result, figure_cell
 from ..core.arithmetic.decimals import Floats
 from ..core.errors import DIV0, NA, NUM, VALUE, LsqError
 from ..core.inference.statistics import statistic_or_nan
+from ..core.models.fit import Fit, attempt
 from ..core.models.linear import LINEAR
 from ..core.series import dated
 from ..core.series.calendar import Days, usual_unit
-from ..core.solver.sample import Sample
-from ..tables.dated_tables import DatedTable, dated_grid, read_dated
+from ..core.solver.sample import Numbering, Sample
+from ..tables.dated_tables import DatedTable, dated_result, read_dated
+from .check import findings_of_each
 from .declaration import Argument, Reader, worksheet_function
 from .examples import MARKET, STOCK
 from .parameters import cells, word
 
+_RETURNS = Numbering(noun="return", suffix="")
 _UNITS = {
     "daily": "day",
     "weekly": "week",
@@ -77,7 +80,7 @@ def align(
         headers = [one.header or [""] * (len(one.table.values) + 1) for one in read]
         header = [headers[0][0], *(label for labels in headers for label in labels[1:])]
     table = dated.joined(tables, _UNITS[frequency], by_period=True)
-    return dated_grid(table, read[dated.finest_of(tables)].axis, header)
+    return dated_result(table, read[dated.finest_of(tables)].axis, header)
 
 
 @worksheet_function(STOCK)
@@ -91,7 +94,7 @@ def returns(
     found = dated.returns(table, _UNITS[frequency], log=kind == "log")
     if np.isnan(found.values).all():
         raise LsqError(DIV0, "A return needs prices at the ends of two periods in a row.")
-    return dated_grid(found, axis, header)
+    return dated_result(found, axis, header)
 
 
 class _RiskFree(NamedTuple):
@@ -124,7 +127,13 @@ class _RiskFree(NamedTuple):
 
 def _excess(asset: Floats, market: Floats, rates: Floats | float) -> Sample:
     with np.errstate(all="ignore"):
-        sample = Sample((market - rates)[None], asset - rates, None, ("The market's return",))
+        sample = Sample(
+            (market - rates)[None],
+            asset - rates,
+            None,
+            ("The market's return",),
+            numbering=_RETURNS,
+        )
     if np.isinf(sample.x).any() or np.isinf(sample.y).any():
         raise LsqError(NUM, "A return is too large for a cell.")
     return sample.keeping(np.flatnonzero(~np.isnan(sample.y) & ~np.isnan(sample.x[0])))
@@ -182,7 +191,27 @@ def _of_returns(
         yield name if data.start else "", _excess(values, every_row.y, rates)
 
 
-@worksheet_function(STOCK, MARKET)
+def _market_models(
+    asset: Block, market: Block, risk_free: Block | None, frequency: str, rates: str | None
+) -> list[tuple[str, Fit | LsqError]]:
+    """Each asset's name, and its fit or why it has none."""
+    read = _of_returns if min(market.shape) == 1 else _of_prices
+    samples = read(asset, market, _RiskFree(risk_free, rates), _UNITS[frequency])
+    return [
+        (
+            name or f"Asset {number}",
+            attempt(LINEAR, sample) if isinstance(sample, Sample) else sample,
+        )
+        for number, (name, sample) in enumerate(samples, start=1)
+    ]
+
+
+def _explain_beta(*parameters: Any) -> Iterator[str]:
+    fits = _market_models(*parameters)
+    return findings_of_each(fits, len(fits), "asset")
+
+
+@worksheet_function(STOCK, MARKET, explain=_explain_beta)
 def beta(
     asset: Annotated[
         Block, cells("asset", "Dates, then a column of prices for each asset. Or plain returns.")
@@ -193,22 +222,14 @@ def beta(
     rates: Annotated[str | None, _RATES],
 ) -> Result:
     """Each asset's beta and alpha per period, from prices that are first joined on their dates."""
-    read = _of_returns if min(market.shape) == 1 else _of_prices
+    fits = _market_models(asset, market, risk_free, frequency, rates)
+    if len(failures := [fit for _, fit in fits if isinstance(fit, LsqError)]) == len(fits):
+        raise failures[0]
     rows: Grid = [["Asset", "Beta", "Alpha", "Std error", "R²", "n"]]
-    failures = []
-    samples = read(asset, market, _RiskFree(risk_free, rates), _UNITS[frequency])
-    for number, (name, sample) in enumerate(samples, start=1):
-        name = name or f"Asset {number}"
-        try:
-            if isinstance(sample, LsqError):
-                raise sample
-            fit = LINEAR.fit(sample)
-        except LsqError as error:
-            failures.append(error)
-            rows.append([name, *[CellError(NA, error.message)] * 5])
+    for name, fit in fits:
+        if isinstance(fit, LsqError):
+            rows.append([name, *[CellError(NA, fit.message)] * 5])
             continue
         figures = (*fit.coefficients[::-1], fit.standard_errors[1], statistic_or_nan(fit, "r2"))
-        rows.append([name, *map(figure_cell, figures), float(sample.n)])
-    if len(failures) == len(rows) - 1:
-        raise failures[0]
+        rows.append([name, *map(figure_cell, figures), float(fit.sample.n)])
     return rows

@@ -8,7 +8,7 @@ from ..cells.block import Block
 from ..cells.new_points import NewPoints, read_new_points
 from ..cells.observations import observe
 from ..cells.orientation import Variables
-from ..cells.values import NOT_AVAILABLE, CellError, Result, number_grid
+from ..cells.values import NOT_AVAILABLE, OUT_OF_RANGE, CellError, Result, number_array
 from ..core.errors import NUM
 from ..core.inference.intervals import calibration, intervals
 from .declaration import worksheet_function
@@ -39,25 +39,23 @@ def _points(new_x: Block, analysis: Analysis) -> NewPoints:
 def predict(new_x: NewX, analysis: Paired) -> Result:
     """The fitted y at each new x, in the shape of new_x."""
     points = _points(new_x, analysis)
-    grid = number_grid(analysis.fit.predict(points.x).reshape(points.shape))
-    for index, cell in points.stand_ins.items():
-        row, column = divmod(index, points.shape[1])
-        grid[row][column] = cell
-    return grid[0][0] if points.shape == (1, 1) else grid
+    fitted = number_array(analysis.fit.predict(points.x).reshape(points.shape))
+    fitted.put_each(points.stand_ins, width=points.shape[1])
+    return fitted.rows()[0][0] if points.shape == (1, 1) else fitted
 
 
 @worksheet_function(7, BLOCK)
 def interval(new_x: NewX, analysis: Analysed, level: Level, kind: Annotated[str, _KIND]) -> Result:
     """For each new x: the fit, its lower and upper bounds, and TRUE if x is outside the data."""
     points, fit = _points(new_x, analysis), analysis.fit
-    figures = np.column_stack(intervals(fit, points.x, level, of_mean=kind == "mean"))
-    figures[np.isnan(figures[:, 0])] = np.inf  # out of range, and not undefined
-    rows, outside = number_grid(figures, NOT_AVAILABLE), np.zeros(len(figures), bool)
+    is_outside = np.zeros(points.x.shape[1], bool)
     for new, known in zip(points.x, fit.sample.x, strict=True):
-        outside |= (new < known.min()) | (new > known.max())
-    for row, is_outside in zip(rows, outside.tolist(), strict=True):
-        row.append(is_outside)
-    return points.with_stand_ins(rows)
+        is_outside |= (new < known.min()) | (new > known.max())
+    bands = intervals(fit, points.x, level, of_mean=kind == "mean")
+    rows = number_array(np.column_stack([*bands, is_outside]), NOT_AVAILABLE)
+    rows.put(OUT_OF_RANGE, np.isnan(bands[0]))
+    rows.put(False, np.s_[:, -1]).put(True, np.s_[is_outside, -1])
+    return rows.put_each(points.stand_ins)
 
 
 @worksheet_function(25, BLOCK)
@@ -74,4 +72,4 @@ def inverse(
         new_y, observe(Variables(as_x, as_x, None), labels=["x", points.y_name], time="never")
     )
     figures = np.column_stack(calibration(line, readings.x[0], level))
-    return readings.with_stand_ins(number_grid(figures, NOT_AVAILABLE))
+    return number_array(figures, NOT_AVAILABLE).put_each(readings.stand_ins)

@@ -9,7 +9,16 @@ import numpy as np
 from ..cells.block import Block
 from ..cells.error_cells import refuse_errors
 from ..cells.observations import Observations
-from ..cells.values import NOT_AVAILABLE, Cell, Grid, Result, figure_cell, figure_grid, number_grid
+from ..cells.values import (
+    NOT_AVAILABLE,
+    Cell,
+    Grid,
+    Result,
+    figure_cell,
+    figure_grid,
+    number_array,
+    number_grid,
+)
 from ..core.arithmetic.decimals import UNDEFINED, ZERO, Floats, precise
 from ..core.errors import NA, NUM, VALUE, LsqError
 from ..core.inference.influence import flags
@@ -41,14 +50,14 @@ _FORM = word(
 _COVARIANCE = cells(
     "covariance", "The errors' covariance, with a row and a column for each row of data."
 )
-_FLAGS = np.array(["", "outlier", "influential", "outlier, influential"], dtype=object)
+_FLAGS = ("", "outlier", "influential", "outlier, influential")
 
 
 @worksheet_function(BLOCK)
 def table(line: Line, form: Annotated[str, _FORM]) -> Result:
     """The worked table of a straight line: x, y, xy, x² and residual², then a row of sums."""
     headings, columns, sums = worked_columns(line.fit, form)
-    return [[*headings], *number_grid(np.vstack([np.column_stack(columns), sums]))]
+    return number_array(np.vstack([np.column_stack(columns), sums])).under(headings)
 
 
 def _coefficients(fit: Fit, level: float, errors: Errors) -> Grid:
@@ -68,7 +77,7 @@ def _statistics(analysis: Analysis) -> Grid:
     def named(names: Iterable[tuple[str, str]]) -> Grid:
         return [[label, figure_cell(statistic_or_nan(fit, name))] for label, name in names]
 
-    dropped = len(data.rows_with_gaps()) + len(data.rows_without_weight())
+    dropped = len(data.rows_with_gaps()) + len(data.rows_without_weight()) + len(data.subtotals)
     return [
         ["Statistic", "Value"],
         ["Multiple R", figure_cell(statistic_or_nan(fit, "r").copy_abs())],
@@ -112,25 +121,24 @@ def summary(analysis: Analysed, level: Level, errors: StandardErrors) -> Result:
     return [[*row, *[""] * (width - len(row))] for row in rows]
 
 
-def residual_rows(fit: Fit) -> Grid:
+@worksheet_function(BLOCK)
+def residuals(analysis: Analysed) -> Result:
+    """Each row's fit, residual, studentized residual, leverage, Cook's distance and flag."""
+    data, fit = analysis
     found, inference = flags(fit), fit.inference
-    figures = (
+    flag_numbers = found.is_outlier + 2 * found.is_influential
+    figures = [
         fit.predict(fit.sample.x),
         fit.residuals,
         inference.studentized_residuals,
         inference.leverages,
         inference.cooks_distances,
-    )
-    rows = number_grid(np.column_stack(figures), NOT_AVAILABLE)
-    for row, flag in zip(rows, _FLAGS[found.is_outlier + 2 * found.is_influential], strict=True):
-        row.append(flag)
-    return rows
-
-
-@worksheet_function(BLOCK)
-def residuals(analysis: Analysed) -> Result:
-    """Each row's fit, residual, studentized residual, leverage, Cook's distance and flag."""
-    return analysis.data.row_for_row(RESIDUAL_COLUMNS, residual_rows(analysis.fit))
+        flag_numbers,
+    ]
+    rows = number_array(np.column_stack(figures), NOT_AVAILABLE)
+    for number, flag in enumerate(_FLAGS):
+        rows.put(flag, np.s_[flag_numbers == number, -1])
+    return data.row_for_row(RESIDUAL_COLUMNS, rows)
 
 
 def _covariance_of_used_rows(block: Block, data: Observations) -> Floats:

@@ -9,7 +9,14 @@ from ..cells.block import Block
 from ..cells.limits import refuse_too_large
 from ..cells.options import read_model, read_number, read_word, single_cell
 from ..cells.time.axis import YEARS
-from ..cells.values import NOT_AVAILABLE, Result, figure_cell, figure_grid, number_grid
+from ..cells.values import (
+    NOT_AVAILABLE,
+    Result,
+    figure_cell,
+    figure_grid,
+    number_array,
+    number_grid,
+)
 from ..core.errors import NUM, VALUE, LsqError
 from ..core.inference.statistics import statistic
 from ..core.models.fit import Model
@@ -55,7 +62,7 @@ def rolling(window: Annotated[int, WINDOW], data: Observed) -> Result:
     """For each row: the coefficients, their standard errors and R², over the last rows."""
     names = ["Intercept", *data.sample.names]
     refuse_too_large(data.every_row.n, 2 * len(names) + 1)
-    rows = number_grid(np.column_stack(rolling_fits(data.sample, window)), NOT_AVAILABLE)
+    rows = number_array(np.column_stack(rolling_fits(data.sample, window)), NOT_AVAILABLE)
     return data.row_for_row([*names, *(f"Std error of {name}" for name in names), "R²"], rows)
 
 
@@ -99,7 +106,7 @@ def channel(
     fit = model.fit(data.sample)
     trend, reach = fit.predict(data.sample.x), width * float(statistic(fit, "se"))
     with np.errstate(all="ignore"):
-        rows = number_grid(np.column_stack([trend, trend - reach, trend + reach]))
+        rows = number_array(np.column_stack([trend, trend - reach, trend + reach]))
     return data.row_for_row(["Trend", "Lower", "Upper"], rows)
 
 

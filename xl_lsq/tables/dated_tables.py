@@ -14,7 +14,7 @@ from ..cells.parsing.text import VALUE_KINDS, Kind
 from ..cells.predictors import refuse_text
 from ..cells.time.axis import COUNT, DATES, TimeAxis
 from ..cells.time.labels import mostly_periods
-from ..cells.values import Cell, Grid, number_grid
+from ..cells.values import Array, number_array
 from ..core.errors import DIV0, VALUE, LsqError
 from ..core.series import calendar
 from ..core.series.dated import Dated
@@ -115,11 +115,11 @@ def _refuse_a_second_table(
             )
 
 
-def dated_grid(table: Dated, axis: TimeAxis, header: list[str] | None) -> Grid:
-    rows = number_grid(np.vstack([table.x, table.values]).T, "")
-    for row, cell in zip(rows, axis.write(table.x), strict=True):
-        row[0] = cell
-    if header is None:
-        return rows
-    labels: list[Cell] = [header[0] or "Date", *header[1:]]
-    return [labels, *rows]
+def dated_result(table: Dated, axis: TimeAxis, header: list[str] | None) -> Array:
+    times = axis.write(table.x)
+    numbers = [0.0 if isinstance(time, str) else time for time in times]
+    result = number_array(np.vstack([numbers, table.values]).T, "")
+    for row, time in enumerate(times):
+        if isinstance(time, str):
+            result.put(time, (row, 0))
+    return result if header is None else result.under([header[0] or "Date", *header[1:]])

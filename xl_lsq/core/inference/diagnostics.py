@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from ..arithmetic.decimals import Floats
 from ..errors import quoted
 from ..models.fit import Fit
-from . import influence, seasonality
+from . import influence
 from .intervals import t_tails
 from .residuals import Residuals, is_perfect
-from .seasonality import Cycle
+from .seasonality import Cycle, season_tests
 
 _SIGNIFICANCE = 0.002  # for each test, so that clean data seldom raises any alarm
 _FEWEST_DF, _MOST_NAMED, _HIGH_INFLATION = 4, 5, 10
@@ -51,7 +51,7 @@ def diagnose(fit: Fit, cycles: Sequence[Cycle] = ()) -> Diagnosis:
         if residuals.are_zero:
             return found
         _check_spread(found, fit, residuals.values, levels)
-    _check_serial_correlation(found, fit, residuals.values)
+    _check_serial_correlation(found, fit, residuals)
     return found
 
 
@@ -101,23 +101,23 @@ def _check_season(
 ) -> Residuals | None:
     """The residuals with the season taken out, if there is one."""
     roots = _root_weights(fit)
-    p = seasonality.p_values(residuals, cycles, roots)
-    if np.isnan(p).all():
+    if not (tests := season_tests(residuals, cycles, roots)):
         return None
     found.checked.append("a season")
     # Every December may have been taken for an outlier, or a true outlier may hide the season.
-    if len(ordinary) < len(roots) and not (rest := residuals.of_rows(ordinary)).are_zero:
+    if len(ordinary) < len(roots):
         of_ordinary = [cycle.of_rows(ordinary) for cycle in cycles]
-        p = np.fmin(p, seasonality.p_values(rest, of_ordinary, roots[ordinary]))
-    if not np.nanmin(p) < _SIGNIFICANCE / len(cycles):
+        tests += season_tests(residuals.of_rows(ordinary), of_ordinary, roots[ordinary])
+    if not (significant := [test for test in tests if test.p < _SIGNIFICANCE / len(cycles)]):
         return None
-    cycle = cycles[int(np.nanargmin(p))]
+    _, length, step = max(significant, key=lambda test: test.f).cycle
     found.problems.append(
-        f"Season: the residuals repeat every {cycle.length}, which the model leaves out. "
-        "Give LSQ_FORECAST that season, or add a column of words to x that names each row's "
-        "place in it."
+        f"Season: the residuals repeat every {length} {step}s, which the model leaves out. "
+        f"Use LSQ_FORECAST with a season of {length}, or add to x a column of words that names "
+        f"each {step} of the cycle."
     )
-    return residuals.with_terms(cycle.indicators(roots))
+    cycle = next(cycle for cycle in cycles if cycle[1:] == (length, step))
+    return cycle.taken_out(residuals, roots)
 
 
 def _report_rows(found: Diagnosis, fit: Fit, flags: influence.Flags, *, are_flagged: bool) -> None:
@@ -202,9 +202,9 @@ def _check_spread(found: Diagnosis, fit: Fit, residuals: Floats, levels: Floats)
         )
 
 
-def _check_serial_correlation(found: Diagnosis, fit: Fit, residuals: Floats) -> None:
+def _check_serial_correlation(found: Diagnosis, fit: Fit, residuals: Residuals) -> None:
     found.checked.append("serial correlation")
-    n, r = len(residuals), float(residuals[1:] @ residuals[:-1] / (residuals @ residuals))
+    n, r = len(residuals.values), residuals.autocorrelation
     # For independent errors, r is about normal with a mean of −1/n and a variance of 1/n.
     if not math.erfc(abs(r + 1 / n) * math.sqrt(n / 2)) < _SIGNIFICANCE:
         return

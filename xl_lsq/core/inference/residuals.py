@@ -37,6 +37,11 @@ class Residuals:
         """Or undefined: either way, there is nothing to test."""
         return not self.sse > _ROUNDING
 
+    @property
+    def autocorrelation(self) -> float:
+        """At a lag of one row."""
+        return float(self.values[1:] @ self.values[:-1]) / self.sse
+
     def studentized(self) -> Floats:
         internal = internally_studentized(self.values, leverages_of(self.terms), self.df)
         return externally_studentized(internal, self.df)
@@ -45,9 +50,12 @@ class Residuals:
         """Had only these rows been fitted."""
         if len(rows) == len(self.values):
             return self
-        terms, values = self.terms[:, rows], self.values[rows]
-        terms = _whitener(terms) @ terms
-        return Residuals(terms, values - (terms @ values) @ terms)
+        return _refitted(self.terms[:, rows], self.values[rows])
+
+    def prewhitened(self, r: float) -> "Residuals":
+        """Had each row been fitted less r times the row before it. The first row is lost."""
+        terms, values = self.terms, self.values
+        return _refitted(terms[:, 1:] - r * terms[:, :-1], values[1:] - r * values[:-1])
 
     def explained_by_each(self, columns: Floats) -> Floats:
         """How much each alone would take off the SSE. NaN for one that the terms explain."""
@@ -81,10 +89,15 @@ class Residuals:
         return t
 
 
+def _refitted(terms: Floats, values: Floats) -> Residuals:
+    terms = _whitener(terms) @ terms
+    return Residuals(terms, values - (terms @ values) @ terms)
+
+
 def _whitener(rows: Floats) -> Floats:
     """A matrix that makes these rows orthonormal, less any direction in which they vanish.
 
-    No row may be longer than one.
+    Their norms must be of the order of one, or zero.
     """
     variances, directions = np.linalg.eigh(rows @ rows.T)
     kept = variances > 1e-13 * variances[-1] + _ROUNDING

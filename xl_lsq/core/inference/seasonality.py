@@ -18,21 +18,59 @@ class Cycle(NamedTuple):
     """A season that the data might have."""
 
     seasons: NDArray[np.intp]  # each row's place in the cycle, such as 0 to 11 for months
-    length: str  # such as "12 months"
+    length: int
+    step: str  # such as "month"
 
     def of_rows(self, rows: NDArray[np.intp]) -> "Cycle":
         return self._replace(seasons=self.seasons[rows])
 
-    def indicators(self, root_weights: Floats) -> Floats:
-        return np.asarray((self.seasons == np.unique(self.seasons)[:, None]) * root_weights)
+    def taken_out(self, residuals: Residuals, root_weights: Floats) -> Residuals:
+        indicators = self.seasons == np.arange(self.length)[:, None]
+        return residuals.with_terms(indicators * root_weights)
 
 
-def p_values(residuals: Residuals, cycles: Sequence[Cycle], root_weights: Floats) -> Floats:
-    """NaN for a cycle that the rows are too few to test, or that the terms already allow for."""
-    return np.array([_p_value(residuals, cycle.seasons, root_weights) for cycle in cycles])
+class SeasonTest(NamedTuple):
+    cycle: Cycle
+    f: float
+    p: float
 
 
-def _p_value(residuals: Residuals, seasons: NDArray[np.intp], root_weights: Floats) -> float:
+def season_tests(
+    residuals: Residuals, cycles: Sequence[Cycle], root_weights: Floats
+) -> list[SeasonTest]:
+    """Leaves out a cycle that the rows are too few to test, or that the terms already allow for."""
+    tests = []
+    for cycle in cycles:
+        test = _f_test(residuals, cycle, root_weights)
+        # The test assumes independent errors, so a few years of share prices would often pass it.
+        # A season must also pass with the errors' autocorrelation removed (Cochrane–Orcutt).
+        if (
+            test
+            and test.p < 0.05
+            and not (rest := cycle.taken_out(residuals, root_weights)).are_zero
+        ):
+            whitened = residuals.prewhitened(max(rest.autocorrelation, 0))
+            if again := _f_test(
+                whitened, cycle._replace(seasons=cycle.seasons[1:]), root_weights[1:]
+            ):
+                test = test._replace(p=max(test.p, again.p))
+        tests += [test] if test else []
+    return tests
+
+
+def _f_test(residuals: Residuals, cycle: Cycle, root_weights: Floats) -> SeasonTest | None:
+    explained, added = _explained(residuals, cycle.seasons, root_weights)
+    if not added or (df := residuals.df - added) < _FEWEST_DF or residuals.are_zero:
+        return None
+    f = explained / added / (max(residuals.sse - explained, 1e-30) / df)
+    matters = explained >= _LEAST_SHARE * residuals.sse
+    return SeasonTest(cycle, f, f_tail(f, added, df) if matters else 1.0)
+
+
+def _explained(
+    residuals: Residuals, seasons: NDArray[np.intp], root_weights: Floats
+) -> tuple[float, int]:
+    """The sum of squares that the indicators explain, and its degrees of freedom."""
     # The indicators are orthogonal, so their products with any column are sums by season.
     lengths = np.sqrt(np.bincount(seasons, root_weights**2))
     columns = (*residuals.terms, residuals.values)
@@ -42,10 +80,5 @@ def _p_value(residuals: Residuals, seasons: NDArray[np.intp], root_weights: Floa
     # The indicators' cross products once the terms are partialled out (Frisch–Waugh–Lovell).
     variances, directions = np.linalg.eigh(np.eye(len(with_residuals)) - overlaps.T @ overlaps)
     is_new = variances > 1e-10
-    explained = float(np.sum((with_residuals @ directions[:, is_new]) ** 2 / variances[is_new]))
-    added = int(np.count_nonzero(is_new))
-    if not added or (df := residuals.df - added) < _FEWEST_DF:
-        return np.nan
-    if explained < _LEAST_SHARE * residuals.sse:
-        return 1.0
-    return f_tail(explained / added / (max(residuals.sse - explained, 1e-30) / df), added, df)
+    parts = (with_residuals @ directions[:, is_new]) ** 2 / variances[is_new]
+    return float(parts.sum()), len(parts)

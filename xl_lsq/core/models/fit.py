@@ -116,6 +116,14 @@ class Model(Protocol):
     def fit(self, sample: Sample) -> Fit: ...
 
 
+def attempt(model: Model, sample: Sample) -> Fit | LsqError:
+    """For one of several fits, whose failure is not that of the rest."""
+    try:
+        return model.fit(sample)
+    except LsqError as error:
+        return error
+
+
 def require_rows(sample: Sample, model: Model, needed: int) -> None:
     if sample.n < needed:
         raise LsqError(
