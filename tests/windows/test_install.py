@@ -63,7 +63,7 @@ def test_the_wheel_holds_the_templates(wine, tmp_path):
 def test_the_core_is_as_accurate(wine):
     options = ["-q", "-p", "no:cacheprovider", "--noconftest", "--rootdir", windows_path(PROJECT)]
     tests = [
-        windows_path(PROJECT / "tests" / "core" / f"test_{name}.py")
+        windows_path(PROJECT / "tests" / "core" / "solver" / f"test_{name}.py")
         for name in ("accuracy", "rank")
     ]
     result = wine.run(wine.python, "-B", "-m", "pytest", *options, *tests)

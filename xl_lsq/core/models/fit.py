@@ -10,7 +10,7 @@ import numpy as np
 from ..arithmetic.decimals import ZERO, Decimals, Floats
 from ..errors import DIV0, NA, VALUE, LsqError, counted, quoted
 from ..solver.moments import Moments
-from ..solver.regression import Regression, in_sigmas
+from ..solver.regression import in_sigmas
 from ..solver.sample import Sample
 from .curve import Curve, Role
 from .scales import Y_SCALE, Scale
@@ -100,10 +100,6 @@ class Fit:
             y = self.curve.predict(x)
         is_outside = (x <= self.curve.x_floor).any(axis=0)
         return np.where(self.scale.is_out_of_range(y) | is_outside, np.nan, y)
-
-    @property
-    def regression(self) -> Regression:
-        return self.curve.regression
 
     def write_equation(self, digits: int) -> str:
         return self.curve.equation(digits)

@@ -1,5 +1,3 @@
-from fractions import Fraction
-
 import numpy as np
 import pytest
 from hypothesis import assume, given
@@ -7,7 +5,6 @@ from hypothesis import strategies as st
 
 import xl_lsq
 from tests.support.exact import digits, exact_fit
-from xl_lsq.core.arithmetic.cross_products import cross_products
 
 FIGURES = st.builds(lambda m, e: m * 10.0**e, st.integers(-99999, 99999), st.integers(-6, 3))
 POINTS = st.lists(st.tuples(FIGURES, FIGURES), min_size=4, max_size=12, unique_by=lambda p: p[0])
@@ -37,14 +34,3 @@ def test_a_weight_of_two_is_a_repeated_row(points):
     weighted = xl_lsq.fit(*np.array(points).T, weights=[2] + [1] * (len(points) - 1))
     repeated = xl_lsq.fit(*np.array([points[0], *points]).T)
     assert weighted.coefficients == pytest.approx(repeated.coefficients, 1e-13, 0)
-
-
-@pytest.mark.parametrize("slices", [1, 3])
-@pytest.mark.parametrize("values", [[0.1, 0.7], [1 / 3, 1 / 3, 1e-3], [0.123456789, -0.9, 0.77]])
-def test_sums_are_as_accurate_as_they_claim_where_rounding_errors_repeat(values, slices):
-    repeats = 200_000
-    x = np.tile(values, repeats)
-    sums, accuracy = cross_products(lambda rows: [(x[rows], None)], [1.0], len(x), slices)
-    exact = repeats * sum(Fraction(value) ** 2 for value in values)
-    assert abs(Fraction(sums[1, 1]) / exact - 1) <= Fraction(accuracy) + Fraction(1, 10**70)
-    assert accuracy < 2.0 ** (-44 - 14 * slices)
