@@ -89,6 +89,10 @@ def test_outliers_of_one_size_do_not_hide_each_other(model):
     assert rows == [4, 11, 19, 26]
 
 
+def test_the_rarer_of_yes_and_no_is_not_an_outlier():
+    assert findings(1.0 * (X % 6 == 0), NOISE[0]) == []
+
+
 def verdict(*arguments):
     [sentence] = evaluate("LSQ_CHECK", *arguments)[-1]
     return sentence

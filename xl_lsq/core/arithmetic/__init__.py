@@ -1,1 +1,1 @@
-"""Extended precision: long decimals, double-doubles, and exact cross products."""
+"""Extended precision: 76-digit decimals, double-doubles, and exact cross products."""

@@ -14,7 +14,7 @@ from .residuals import Residuals, is_perfect
 FEWEST_DF = 3  # with fewer, no row is flagged
 _FALSE_ALARMS = 0.01  # the chance that clean data, of any length, has a row called an outlier
 _MOST_ROUNDS = 3
-# Rows that were set aside for being far would too often pass the usual critical value.
+# Rows that were picked for being far would exceed the usual critical value too often.
 _SELECTION_MARGIN = 2
 
 
@@ -38,9 +38,12 @@ def flags(fit: Fit, residuals: Residuals | None = None) -> Flags:
     if fit.df < FEWEST_DF or is_perfect(fit):
         return Flags(np.zeros(n), np.zeros(n, bool))
     if residuals is None:
-        sides = _outliers(Residuals.of(fit), fit.scaled_residuals)
+        residuals, own_residuals = Residuals.of(fit), fit.scaled_residuals
     else:
-        sides = _outliers(residuals, residuals.values)
+        own_residuals = residuals.values
+    sides = _with_single_outliers(
+        residuals, _masked_outliers(residuals, own_residuals, fit.sample.y)
+    )
     is_influential = fit.inference.cooks_distances > 1
     if is_influential.any():
         leverages, sizes = fit.inference.leverages, np.abs(fit.inference.studentized_residuals)
@@ -54,9 +57,8 @@ def _critical_t(rows: int, df: int) -> float:
     return t_multiplier(1 - _FALSE_ALARMS / rows, df)
 
 
-def _outliers(residuals: Residuals, own_residuals: Floats) -> Floats:
+def _with_single_outliers(residuals: Residuals, sides: Floats) -> Floats:
     """The test is repeated without the rows found, since a large outlier can mask a smaller."""
-    sides = _masked_outliers(residuals, own_residuals)
     for _ in range(_MOST_ROUNDS):
         rest = np.flatnonzero(sides == 0)
         refitted = residuals.of_rows(rest)
@@ -70,7 +72,7 @@ def _outliers(residuals: Residuals, own_residuals: Floats) -> Floats:
 
 
 @np.errstate(all="ignore")
-def _masked_outliers(residuals: Residuals, own_residuals: Floats) -> Floats:
+def _masked_outliers(residuals: Residuals, own_residuals: Floats, y: Floats) -> Floats:
     """Several outliers of one size hide each other, by inflating σ. They do not inflate the MAD.
 
     So the rows that are far by the MAD are set aside together, and tested against the rest.
@@ -83,7 +85,9 @@ def _masked_outliers(residuals: Residuals, own_residuals: Floats) -> Floats:
     spread = np.partition(np.abs(some - centre), half)[half] / MAD_OF_NORMAL
     is_suspect = np.abs(own_residuals - centre) > _critical_t(n, residuals.df) * spread
     count = int(np.count_nonzero(is_suspect))
-    if 1 < count <= n / 4 and (df := residuals.df - count) >= FEWEST_DF:
+    df = residuals.df - count
+    # Where all the rest share one y, as with yes and no, the MAD says nothing of the scatter.
+    if 1 < count <= n / 4 and df >= FEWEST_DF and np.ptp(y[~is_suspect]):
         t = residuals.prediction_t(is_suspect)
         sides[is_suspect] = np.where(
             np.abs(t) > _SELECTION_MARGIN * _critical_t(n, df), np.sign(t), 0

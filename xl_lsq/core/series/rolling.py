@@ -20,7 +20,7 @@ _SUM_ROUNDING = 2.0**-96  # of the double-double sums
 
 
 class Windows(NamedTuple):
-    """A row for each window's last row. NaN until it fills, and where a figure is undefined."""
+    """A row for each window, at its last row. NaN where a figure is undefined."""
 
     coefficients: Floats
     standard_errors: Floats
@@ -108,9 +108,9 @@ def _fit_blocks(sums: Sums, current: Floats, counts: Any, figures: Floats) -> ND
     is_unsure, is_kept = np.zeros(sst.shape, bool), []
 
     # Gram–Schmidt on the centred sums of products. As each x is eliminated, `left` becomes the
-    # sums of the later variables' residuals, `shares[j][i]` variable j's coefficient on x_i,
+    # sums of the later variables' residuals, `slopes[j][i]` variable j's coefficient on x_i,
     # `centres[j]` its intercept, and `factors` the diagonal of (XᵀX)⁻¹.
-    shares: list[dict[int, Any]] = [{} for _ in range(y + 1)]
+    slopes: list[dict[int, Any]] = [{} for _ in range(y + 1)]
     centres = [mean + values[:, :1] for mean, values in zip(means, current, strict=True)]
     factors: dict[int, Any] = {0: 1 / counts}
     spreads, levels = [rounded(left[j, j]) for j in range(y)], [*map(rounded, centres)]
@@ -118,21 +118,21 @@ def _fit_blocks(sums: Sums, current: Floats, counts: Any, figures: Floats) -> ND
         pivot, raw = left[j, j], rounded(sums[j, j])
         is_unsure |= rounded(pivot) * _MOST_CANCELLATION < raw
         least_pivot = rounded(pivot) - _SUM_ROUNDING * raw
-        is_kept.append(kept := _is_independent(least_pivot, j, shares[j], spreads, levels, counts))
+        is_kept.append(kept := _is_independent(least_pivot, j, slopes[j], spreads, levels, counts))
         if not kept.all():
             pivot = pivot + np.where(kept, 0, 2.0**900)  # so that dividing by it gives zero
             terms = terms - ~kept
         factors[0] = factors[0] + rounded(centres[j]) ** 2 / rounded(pivot)
         factors[j + 1] = 1 / rounded(pivot)
-        for i, amount in shares[j].items():
-            factors[i + 1] += rounded(amount) ** 2 / rounded(pivot)
+        for i, earlier in slopes[j].items():
+            factors[i + 1] += rounded(earlier) ** 2 / rounded(pivot)
         for later in range(j + 1, y + 1):
-            shares[later][j] = share = left[j, later] / pivot
-            centres[later] = centres[later] - share * centres[j]
-            for i, amount in shares[j].items():
-                shares[later][i] = shares[later][i] - share * amount
+            slopes[later][j] = slope = left[j, later] / pivot
+            centres[later] = centres[later] - slope * centres[j]
+            for i, earlier in slopes[j].items():
+                slopes[later][i] = slopes[later][i] - slope * earlier
             for other in range(later, y + 1):
-                left[later, other] = left[later, other] - share * left[j, other]
+                left[later, other] = left[later, other] - slope * left[j, other]
 
     sse, raw = rounded(left[y, y]), rounded(sums[y, y])
     is_unsure |= sse * _MOST_CANCELLATION < raw
@@ -144,9 +144,9 @@ def _fit_blocks(sums: Sums, current: Floats, counts: Any, figures: Floats) -> ND
     for i, factor in factors.items():
         np.sqrt(np.multiply(factor, variance, out=factor), out=figures[y + 1 + i])
     for i, kept in enumerate(is_kept):
-        figures[i + 1] = rounded(shares[y][i])
+        figures[i + 1] = rounded(slopes[y][i])
         if not kept.all():
-            # With no slope at all, a lone x leaves nothing to show.
+            # A lone x that never varies has no slope, so the window's whole row is undefined.
             for row in figures if y == 1 else (figures[i + 1], figures[y + 2 + i]):
                 row[~kept] = np.nan
     return is_unsure

@@ -56,7 +56,7 @@ def moments(sample: Sample) -> Moments:
 
 @precise
 def means(sample: Sample) -> tuple[Decimal, ...]:
-    """Of each x."""
+    """The weighted mean of each x."""
     return tuple(moments(sample.with_x(values[None])).mean_x for values in sample.x)
 
 

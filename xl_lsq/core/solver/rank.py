@@ -3,13 +3,13 @@
 Regress the term on those. Its residual sum of squares is the pivot of the elimination, and the
 term is dropped if rounding the data could account for that. The rule does not depend on units.
 
-Every function here takes long decimals, or arrays of doubles for many fits at once.
+Every function here takes decimals, or arrays of doubles for many fits at once.
 """
 
 from typing import Any
 
-# As divisors, since whole numbers mix with decimals and doubles alike.
-_SAVED_PRECISION = 2**48  # of a number that was saved with Excel's 15 digits
+# These are whole numbers, and not fractions, because those multiply decimals and doubles alike.
+_SAVED_PRECISION = 2**48  # a number saved with Excel's 15 digits is right to one part in this
 _DOUBLE_PRECISION = 2**53
 # Past this variance inflation, a term is nearly explained. Short of it, a term that varies only
 # in its last digits, as timestamps do, is still a term of its own.
@@ -28,7 +28,7 @@ def is_independent(pivot: Any, spread: Any, square: Any, combined_length: Any) -
 
 
 def is_plainly_independent(pivot: Any, spread: Any, square: Any) -> Any:
-    """True for most terms, and saves finding a combined length. Upper bounds will do as well."""
+    """A sufficient condition, which most terms meet, and which needs no `combined_length`."""
     return _varies(pivot, square) & _is_distinct(pivot, spread)
 
 

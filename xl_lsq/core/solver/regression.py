@@ -29,7 +29,7 @@ def _unchanged(x: Floats) -> Floats:
 class Regression:
     solution: Solution
     variables: Callable[[Floats], Floats] = _unchanged  # makes this problem's x from the user's
-    # Of the curve's coefficients by this problem's, where they differ: for the delta method.
+    # For the delta method: ∂(the curve's coefficients)/∂(this problem's), where they differ.
     derivatives: Decimals | None = None
 
     @cached_property
@@ -144,7 +144,7 @@ class Regression:
 
 
 def leverages_of(orthonormal_terms: Floats) -> Floats:
-    """The diagonal of the hat matrix. Within rounding of one is one."""
+    """The diagonal of the hat matrix. A value within rounding of 1 is made 1."""
     leverages: Floats = np.einsum("ij,ij->j", orthonormal_terms, orthonormal_terms)
     return np.where(leverages > 1 - 1e-11, 1.0, leverages)
 

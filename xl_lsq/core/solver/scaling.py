@@ -22,12 +22,12 @@ class Axis:
     rms_bound: float  # a bound on the root mean square of the data's working values
     scale: float = 1.0  # a power of two
     centre: float = 0.0
-    reference: float | None = None
+    reference: float | None = None  # the least value, so that log1p's argument is not negative
 
     def place(self, values: Floats) -> Floats:
         """Working values for the data that the axis was made for."""
         if self.reference is not None:
-            return np.log1p((values - self.reference) / self.reference)  # which is the least value
+            return np.log1p((values - self.reference) / self.reference)
         if self.scale != 1:
             values = values * self.scale
         return values - self.centre if self.centre else values
