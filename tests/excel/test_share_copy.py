@@ -1,6 +1,7 @@
 """The Share Copy button."""
 
 import tempfile
+from functools import partial
 
 import openpyxl
 import pytest
@@ -85,13 +86,14 @@ def test_a_formula_in_a_merged_cell(saved):
 def test_it_is_saved_in_the_users_calculation_mode_away_from_the_target(
     saved, monkeypatch, tmp_path, mode
 ):
-    seen, member = [], Workbook._vba_members["saveas"]
+    seen = []
 
-    def save_as(book, name, save=member.getter):
+    def watched(save, *values):
         seen.append((saved.app.application.calculation, len(list(tmp_path.iterdir()))))
-        return save(book, name)
+        return save(*values)
 
-    monkeypatch.setattr(member, "getter", save_as)
+    for member in (Workbook._vba_members["save"], Workbook._vba_members["saveas"]):
+        monkeypatch.setattr(member, "getter", partial(watched, member.getter))
     saved.app.application.vba_set("Calculation", mode)
     shared(saved)
     assert seen == [(mode, 1)]

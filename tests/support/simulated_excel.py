@@ -188,8 +188,7 @@ class SimulatedExcel:
 
     def escape(self, *_):
         """Esc, which by default ends the macro wherever it is."""
-        if self.cancel_key == _INTERRUPT:
-            raise KeyboardInterrupt
+        assert self.cancel_key != _INTERRUPT, "Esc ended the macro"
         if self.cancel_key == _ERROR_HANDLER:
             raise error(18, "User interrupt occurred")
 

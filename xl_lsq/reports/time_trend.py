@@ -149,26 +149,34 @@ def time_in(selection: Selection) -> Time | None:
     sample = selection.data.sample
     columns = zip(selection.xs, selection.data.predictors, sample.columns(), strict=False)
     for column, (strip, predictor, (variable, *_)) in enumerate(columns):
-        if predictor.levels is not None:
+        values, has_dates = sample.x[variable], _has_dates(strip)
+        # Sorting a long column takes longer than fitting it, so most are ruled out first.
+        if predictor.levels is not None or not (has_dates or (values == values.round()).all()):
             continue
-        x, rows = np.unique(sample.x[variable], return_index=True)
-        if len(x) > 1 and (axis := predictor.axis or _axis_of(strip, predictor.name, x)):
+        x, rows = np.unique(values, return_index=True)
+        axis = predictor.axis or (_dates(x) if has_dates else _whole_numbers(predictor.name, x))
+        if axis and len(x) > 1:
             return Time(column, variable, TimeSeries(sample.keeping(rows).with_x(x[None]), axis))
     return None
 
 
-def _axis_of(strip: Strip, header: str, x: Floats) -> TimeAxis | None:
-    """For x that is what the cells hold, in ascending order."""
-    has_date_format = re.search("[dmyhs]", _LITERALS.sub("", strip.number_format), re.IGNORECASE)
-    is_on_the_calendar = plain_axis(x) == DATES
-    if has_date_format or (strip.cells.kinds() == Kind.DATE_TEXT).any():
-        return DATES if is_on_the_calendar or 0 <= x[0] < x[-1] < calendar.FIRST_YEAR else None
-    if is_on_the_calendar and len(x) >= _FEWEST_MONTHS and not (x % 1).any():
-        found = timeline.on_the_calendar(x)
+def _has_dates(strip: Strip) -> bool:
+    if re.search("[dmyhs]", _LITERALS.sub("", strip.number_format), re.IGNORECASE):
+        return True
+    return strip.cells.marks is not None and bool((strip.cells.kinds() == Kind.DATE_TEXT).any())
+
+
+def _dates(x: Floats) -> TimeAxis | None:
+    """x ascends. Small serial numbers are times of day, or durations."""
+    return DATES if plain_axis(x) == DATES or 0 <= x[0] <= x[-1] < calendar.FIRST_YEAR else None
+
+
+def _whole_numbers(header: str, x: Floats) -> TimeAxis | None:
+    """x ascends, and its cells have no date format. Its steps or its header must tell."""
+    if (axis := plain_axis(x)) == DATES:
+        found = timeline.on_the_calendar(x) if len(x) >= _FEWEST_MONTHS else None
         return DATES if found and found.step in MONTHS_IN else None
-    if (x % 1).any():
-        return None
-    if plain_axis(x) == YEARS:
+    if axis == YEARS:
         is_named = re.search(r"\b(year|yr|fy|date|period)\b", header, re.IGNORECASE)
         return YEARS if is_named or (len(x) > 2 and (np.diff(x) == 1).all()) else None
     counted = _COUNTED.fullmatch(header.strip().lower())
