@@ -54,7 +54,7 @@ def _press(button: str, areas: list[Any], facts: dict[str, Any], chosen: dict[st
 
 
 def _answer(kind: str, first_year: int, *request: Any) -> tuple[str, Any]:
-    """A refusal or nothing, and the result."""
+    """The message of a refusal, or "" if there is none, and the result."""
     if first_year not in (1899, 1904):
         return "xl_lsq needs dates that count from 1899-12-30 or 1904-01-01.", None
     try:

@@ -34,7 +34,7 @@ class ArrayResult(Generic[_Cell]):
         return self
 
     def put_each(self, cells: Mapping[int, _Cell], *, width: int | None = None) -> Self:
-        """Fill whole rows by their indexes. With a `width`, they count cells along the rows."""
+        """Fill the row at each index or, given a `width`, that one cell in row-major order."""
         # By identity, since errors that differ only in their reasons are equal.
         alike: dict[int, list[int]] = defaultdict(list)
         for index, cell in cells.items():

@@ -34,7 +34,7 @@ def dropped_rows(data: Observations) -> Iterator[str]:
 
 
 def time_readings(data: Observations) -> Iterator[str]:
-    """What x counts, where that is not what the cells hold."""
+    """How each column of labels or stamps was turned into numbers."""
     columns = zip(data.predictors, data.sample.columns(), strict=True)
     for predictor, variables in columns:
         if (axis := predictor.axis) and data.sample.n:

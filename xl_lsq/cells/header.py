@@ -53,7 +53,7 @@ def _names_the_columns(top: Block, numbering: Numbering) -> bool:
     if not is_year(numbers[0, is_number]).all():
         return False
     for j in np.flatnonzero(kinds[0] == Kind.WORD).tolist():
-        # A word over words may just as well be a category, but not over periods.
+        # A word above other words may be a category's first row. Above periods, it is a header.
         below, text = top[1:, j : j + 1], top.label(0, j)
         is_all_words = below.has_words and np.isin(below.kinds(), (Kind.WORD, *_EMPTY)).all()
         if j == 0 or not is_all_words:

@@ -1,4 +1,4 @@
-"""How much data is taken in."""
+"""Limits on the size of inputs and results."""
 
 from ..core.errors import NUM, LsqError
 

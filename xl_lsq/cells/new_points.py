@@ -41,7 +41,7 @@ def read_new_points(new_x: Block, data: Observations) -> NewPoints:
 
 
 def _for_labels(data: Observations) -> list[Predictor]:
-    """Beside plain years, FY26 is a year too."""
+    """Where x is plain years, a new x such as FY26 is read as a year too."""
     return [
         replace(p, axis=LabelAxis.of_years())
         if not (p.axis or p.levels) and is_year(data.sample.x[variables[0]]).all()

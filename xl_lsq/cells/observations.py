@@ -23,7 +23,7 @@ from .time.series import TimeSeries
 from .time.stamps import may_be_stamps
 from .values import Array, CellError
 
-# Whether x is read as time where it is plainly that, wherever it can be, or never.
+# When to read x as time: only if it plainly is, whenever it can be, or never.
 Time = Literal["if plain", "needed", "never"]
 
 _DROPPED = CellError(NA, "This row was dropped.")
@@ -60,7 +60,7 @@ class Observations:
         return np.flatnonzero(_has_values(self.every_row) & (self.every_row.weights == 0))
 
     def over_time(self) -> "Observations":
-        """With months that repeat running on from year to year, and not as a category."""
+        """Read again with x as time, so that Jan…Dec twice is 24 months and not a category."""
         y, x, weights, _ = self.variables
         if x is None or self.predictors[0].axis or len(self.predictors) > 1:
             return self
@@ -98,7 +98,7 @@ def read_ranges(
     try:
         variables = orient(data, x, weights, pairs_blocks=pairs_blocks)
     except LsqError:
-        refuse_errors([data, x, weights])  # which explain a wrong shape better
+        refuse_errors([data, x, weights])  # an error cell is the likelier cause of a wrong shape
         raise
     return observe(
         variables, Numbering(noun="column" if variables.runs_across else "row"), time=time
@@ -114,7 +114,7 @@ def observe(
     time: Time = "if plain",
     subtotals: NDArray[np.intp] = _NO_ROWS,
 ) -> Observations:
-    """`labels` name y, then each x, where there is no header to. `subtotals` are already known."""
+    """`labels` name y, then each x, if no header does. `subtotals` are rows known to be such."""
     y, x, weights, _ = variables
     width = x.shape[1] if x else 1
     refuse_too_many(width)
@@ -184,7 +184,7 @@ def _read_xs(
         refuse_too_many(terms := sum(map(len, values)))
         refuse_past(MAX_FIGURES, terms * len(usable), "The table of terms", "figures")
     if len(names) > 1 and usable[subtotals].any():
-        # A subtotal's other cells are no levels of their categories.
+        # A label in a subtotal's row must not become a level of its category.
         usable[subtotals] = False
         return *_read_xs(names, x, usable, numbering, needs_time)[:2], subtotals
     is_plain = all(p.levels is None and p.axis is None for p in predictors)

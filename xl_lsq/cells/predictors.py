@@ -27,7 +27,7 @@ _NO_ROWS = np.empty(0, np.intp)
 class Predictor:
     name: str
     levels: tuple[str, ...] | None = None  # of a category; the first is the base
-    axis: TimeAxis | None = None  # of time, where x is not simply what the cells hold
+    axis: TimeAxis | None = None  # for labels or stamps that are read as time
 
     @property
     def variable_names(self) -> list[str]:

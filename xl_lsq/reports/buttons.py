@@ -81,7 +81,7 @@ def _for_a_table(pieces: Sequence[Piece]) -> Selection:
 
 
 def _format(pieces: Sequence[Piece], area: Area) -> str:
-    """A host gives each column's format, which says nothing of a row."""
+    """A variable's number format. A host gives one for each column, so a row has none."""
     formats = {j: code for p in pieces[::-1] for j, code in enumerate(p.formats, start=p.left)}
     code = formats[area.left] if area.width == 1 else "General"
     return "General" if "@" in code else code

@@ -24,7 +24,7 @@ _MOST_LABELS_IN_HALF_THE_WIDTH = 4
 
 
 class _Along(NamedTuple):
-    """How some rows lie along an x axis."""
+    """A chart's x values, and the row of the sample that each belongs to."""
 
     axis: Axis
     area: Area  # the cells that hold x

@@ -34,7 +34,7 @@ def standalone_table(selection: Selection, form: str, linked_to: str | None = No
     moved = [
         replace(s, area=c.area, along=()) for c, s in zip(columns, selection.strips, strict=False)
     ]
-    xs = [*moved[:-1], *selection.xs[1:]]  # with any x too many, for the table to refuse
+    xs = [*moved[:-1], *selection.xs[1:]]  # extra x columns stay, so that the table refuses them
     notes = selection.notes if linked_to else []
     table = WorkedTable(Selection(xs, moved[-1], data, header_row=1, notes=notes), form)
     report = table.report(len(moved) + 2)

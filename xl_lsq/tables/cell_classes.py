@@ -1,4 +1,4 @@
-"""Which cells could be data, going by their own look and their column's."""
+"""Classing each cell as a value, a period or a word, by its text and its column."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -37,7 +37,7 @@ def classify(block: Block) -> CellClasses:
         some = dict.fromkeys(words[:_GLIMPSE])
         if any(map(parse_period, some)):
             found = rows[_where(parse_period, words)]
-            # Above its figures, FY24 is a header.
+            # One label such as FY24 above a column of figures is its header, and not a period.
             found = (
                 found[found > np.argmax(is_value[:, j])] if _heads(found, is_value[:, j]) else found
             )
@@ -45,7 +45,7 @@ def classify(block: Block) -> CellClasses:
         if is_value[:, j].any() or any(map(_is_meant_for_a_value, some)):
             found = rows[_where(_is_meant_for_a_value, words) & ~is_period[rows, j]]
             if len(found) == 1 and not is_value[: found[0], j].any():
-                # So is 10Y, unless it is under one.
+                # A lone figure-like text at the top, such as 10Y, is a header unless it has one.
                 found = found[(found > 0) & (widths[found - 1] >= widths[found])]
                 found = found[[not parse_period(block.label(i, j)) for i in found]]
             is_value[found, j] = True
@@ -57,7 +57,7 @@ def _heads(periods: NDArray[np.intp], is_value: Mask) -> bool:
 
 
 def _is_time(rows: NDArray[np.intp], words: list[str], periods: NDArray[np.intp]) -> bool:
-    """Titles and notes have no say."""
+    """Whether the words from the first period to the last are mostly periods."""
     first, last = np.searchsorted(rows, periods[[0, -1]])
     return len(periods) > 1 and mostly_periods(dict.fromkeys(words[first : last + 1]))
 

@@ -16,9 +16,9 @@ _MOST_LISTED, _MOST_LEVELS, _MOST_TOTALS = 12, 12, 5
 
 
 class Wishes(NamedTuple):
-    """A name is a header, in any case, or a column's letter."""
+    """The columns that the user or the button asks for, each by its header or its letter."""
 
-    how_to_choose: str  # what to tell a user who has to
+    how_to_choose: str  # advice for the error message, if the choice is ambiguous
     x_names: Sequence[str] = ()
     y_name: str | None = None
     takes_many_x: bool = False
@@ -41,7 +41,7 @@ class Candidates(NamedTuple):
         return all(map(self._matching, names if wishes.y_name is None else [*names, wishes.y_name]))
 
     def without(self, name: str | None) -> tuple["Candidates", int | None]:
-        """The others, and that one's place."""
+        """The candidates less the named column, and that column's index."""
         if name is None:
             return self, None
         column = self._named(name)
@@ -50,7 +50,7 @@ class Candidates(NamedTuple):
         return self._replace(numeric=others), column
 
     def choose(self, wishes: Wishes) -> tuple[list[int], int]:
-        """No x at all means 1, 2, 3…"""
+        """The indexes of the x columns and of y. With no x column, x is 1, 2, 3…"""
         xs = [column for name in wishes.x_names for column in self._all_named(name)]
         y = None if wishes.y_name is None else self._named(wishes.y_name)
         others = [j for j in self._variables() if j not in (*xs, y)]
@@ -58,7 +58,7 @@ class Candidates(NamedTuple):
         is_among_many = len(others) > 1 and not wishes.takes_many_x
         if y is not None and not xs and time not in (None, y) and (is_across or is_among_many):
             return [time or 0], y
-        # The last of a statement's many lines is no likelier to be y than any other.
+        # In a financial statement with time across, the last row is no likelier to be y.
         last_is_y = wishes.last_is_y and not (is_across and time is not None and len(others) > 2)
         if y is None and (last_is_y or len(others) <= 1 + (not xs)):
             if not others:
@@ -79,7 +79,7 @@ class Candidates(NamedTuple):
             return others, y
         if times := [j for j in self.periods if j != y]:
             return times[-1:], y
-        # Words beside a lone column are x if they make groups, as in a formula. Else they label.
+        # Words beside a lone column are x if they form a category, and otherwise row labels.
         if y and self._is_category(y - 1, _MOST_LEVELS if wishes.takes_many_x else 2):
             return [y - 1], y
         if wishes.y_name is None:
@@ -93,7 +93,7 @@ class Candidates(NamedTuple):
         filled = values[~np.isnan(values)]
         is_index = not self.labels[first] and any(self.labels) and (np.diff(values) == 1).all()
         is_header = self.noun == "row" and first == self._time_column()
-        # Such as a year that is written once, beside its first month.
+        # A column of years, each written once beside its first month, only labels the rows.
         is_group = bool(self.periods) and is_year(filled).all() and 2 * len(filled) <= len(values)
         is_label = (is_index and values[0] in (0, 1) and len(rest) > 1) or (
             is_header and len(rest) == 2

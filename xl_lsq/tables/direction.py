@@ -12,7 +12,7 @@ _FEWEST_PERIODS = 3
 
 
 def runs_across(block: Block, cells: CellClasses, downwards: Outline) -> bool:
-    """Going by its shape and its header. `downwards` is its outline if it does not."""
+    """By the table's shape and header. `downwards` is its outline as a table that runs down."""
     rows = slice(downwards.rows.start, downwards.rows.stop)
     is_value = cells.is_value[rows]
     columns = np.flatnonzero(is_value.any(axis=0))
@@ -28,5 +28,5 @@ def runs_across(block: Block, cells: CellClasses, downwards: Outline) -> bool:
         if periods >= min(_FEWEST_PERIODS, len(columns)) > 1 and periods > 2 * others:
             return bool(is_wide or (has_labels and periods >= _FEWEST_PERIODS))
         names = max(names, others)
-    # Two records under a header also fill just two rows, but they have the header's words too.
+    # A short, wide table runs across, unless a header of words names its columns.
     return bool(is_wide and names < 2)

@@ -26,7 +26,7 @@ class _Evidence:
     def __init__(self, count: int) -> None:
         self.is_summary = np.zeros(count, bool)
         self.is_data = np.zeros(count, bool)  # it has its place in a column of time
-        self.is_odd = np.zeros(count, bool)  # its label is missing or out of kind
+        self.is_odd = np.zeros(count, bool)  # its label is missing or unlike the rest
         self.labels: dict[str, tuple[Summary, list[int]]] = {}  # that need the arithmetic too
 
 
@@ -108,7 +108,7 @@ def _weigh_names(
         names_a_group = rest.removeprefix("for ").removeprefix("of ") in names
         is_last = own == [len(is_word) - 1]
         says_so = kind is Summary.TOTAL or (kind is Summary.PHRASE and (names_a_group or is_last))
-        # A column that holds nothing else has no categories.
+        # In a column that holds only such labels, they cannot be categories.
         says_so |= len(kinds) == len(distinct) and 2 * len(rows) < len(is_word)
         if is_key and says_so and not (is_category or is_title):
             evidence.is_summary[own] = True
@@ -117,7 +117,7 @@ def _weigh_names(
 
 
 def _confirm(evidence: _Evidence, figures: Floats, is_blank: Mask) -> None:
-    """Settle the rows whose look raises a doubt, by their arithmetic."""
+    """Decide by arithmetic whether each doubtful row is a summary."""
     found, has_y = evidence.is_summary, ~np.isnan(figures[:, -1])
     is_apart = np.zeros(len(found), bool)
     if 4 * np.count_nonzero(is_blank) < len(found) or np.count_nonzero(is_blank) == 1:

@@ -30,7 +30,7 @@ def _agree(row: Floats, figures: Floats, roundings: Floats | float, most_miss: f
 
 
 class Figures:
-    """Columns of figures, of which the rows that may be summaries count for nothing."""
+    """Columns of figures, with running totals of the rows that cannot be summaries."""
 
     def __init__(self, figures: Floats, is_part: Mask) -> None:
         self._figures, self._is_part = figures, is_part
@@ -41,7 +41,7 @@ class Figures:
         self._breaks = np.flatnonzero(~is_part)
 
     def _runs(self, row: int) -> Iterator[tuple[int, int]]:
-        """Its own group and all the rows, above it and then below it."""
+        """The ranges that a row might sum: its group or all rows above it, and likewise below."""
         count, index = len(self._figures), int(np.searchsorted(self._breaks, row))
         while index and self._breaks[index - 1] == self._breaks[index] - 1 > row - 12:
             index -= 1
@@ -64,7 +64,7 @@ class Figures:
         return self._sums[end] - self._sums[start], self._counts[end] - self._counts[start] + 1
 
     def is_statistic(self, row: int, *, is_last: bool) -> bool:
-        """The figures that need sorting are tried only at the end of the table."""
+        """Whether it is a sum, mean or count or, at the table's end, a min, max, median or SD."""
         for start, end in self._runs(row):
             counts, parts = self._counts[end] - self._counts[start], self._parts[start:end]
             if counts.min() < 2 or (end > row and start > 0):
@@ -100,14 +100,17 @@ def unlabelled_totals(figures: Floats) -> NDArray[np.intp]:
 
 
 def _stands_out(figures: Floats) -> bool:
-    """A series that doubles is the sum of its past at every step, and signed figures by chance."""
+    """Whether a last row that sums the rest is no coincidence.
+
+    A series that doubles nearly does so at every step, and signed figures may by chance.
+    """
     total, largest = np.abs(figures[-1]), np.fmax.reduce(np.abs(figures[:-1]))
     doubles = (np.abs(np.abs(figures[-2]) / total - 0.5) < 0.02).all()
     return bool(not doubles and (total > largest).any() and not np.isnan(total[-1]))
 
 
 def _group_ends(figures: Floats, sums: Floats) -> list[int]:
-    """Working back from the last row. Empty unless the groups reach the first row exactly."""
+    """The rows that each total the group above. Empty unless such groups cover every row."""
     ends, row = [], len(figures) - 1
     while row > 0:
         reach, start = 16, None

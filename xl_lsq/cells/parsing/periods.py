@@ -56,7 +56,7 @@ class Period(NamedTuple):
     unit: str
     year: int | None  # as it was written, so perhaps without its century
     number: int | None  # within the year, or in a plain count
-    is_named: bool  # Jan or Q3, which come round each year, and not Week 3, which may be a count
+    is_named: bool  # true of Jan and Q3, which repeat yearly. Week 3 may be a plain count
     template: str  # the label, with a field for each part that changes from one period to the next
 
     def label(self, year: int, number: int) -> str:

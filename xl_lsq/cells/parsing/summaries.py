@@ -18,11 +18,11 @@ _LONGEST_LABEL = 60
 
 
 class Summary(Enum):
-    """How far a label can be trusted."""
+    """Kinds of label, by how surely each marks a summary row."""
 
     TOTAL = re.compile(rf"(?:{_WORDS})?(?:{_TOTAL}|{_TO_DATE}){_WHEN}")  # East Total
     PHRASE = re.compile(rf"(?:{_TOTAL}|ytd)[ ,:(].*")  # Total sales, but also Total Recall
-    # Average and Max are also a rating and a name.
+    # "Average" may also be a rating, and "Max" a name.
     STATISTIC = re.compile(rf"(?:{_WORDS})?(?:{_STATISTICS})(?: [^\d].*)?{_WHEN}")
 
 

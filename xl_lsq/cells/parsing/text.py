@@ -17,7 +17,7 @@ _TRUTHS = {"true": 1.0, "false": 0.0}
 _LONGEST_NUMBER = 64
 # Most text is a plain number. Its one group is a point that could separate thousands.
 _PLAIN = re.compile(r"-?(?:[1-9]\d{0,2}(\.)\d{3}|\d{1,30}(?:\.\d{1,30})?)", re.ASCII)
-# Most dates are like this too: a day that every such month has.
+# A quick pattern for most dates too. It takes days 1 to 28, which every month has.
 _ISO_DAY = re.compile(r"[1-9]\d{3}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])", re.ASCII)
 _TWO_WAYS = re.compile(r"[.,，．]\d{3}(?!\d)|^\s*\d\d?[-/]\d\d?[-/]", re.MULTILINE)
 _LATER_PIVOT = 60
@@ -109,7 +109,7 @@ def _is_usual(text: str, locale: Locale) -> bool:
 
 
 def _carry_past_2029(read: dict[str, tuple[Kind, float]], order: str) -> None:
-    """Excel takes the year 30 for 1930, which it is not where it follows 29."""
+    """Excel reads the year 30 as 1930. In a column that runs up to 2029, it is 2030."""
     serials = [value for kind, value in read.values() if kind == Kind.DATE_TEXT]
     start, end, late = (serial(date(year, 1, 1)) for year in (1930, 1900 + _LATER_PIVOT, 2020))
     if not (serials and start <= min(serials) < end and max(serials) >= late):
@@ -127,7 +127,7 @@ def may_be_read_two_ways(texts: list[str]) -> bool:
 
 
 def has_points_beside_hundreds(texts: list[str]) -> bool:
-    """Beside 950, 1.100 is as likely to be eleven hundred."""
+    """Whether 1.100 stands among the likes of 950, and so may be eleven hundred."""
     lines = "\n".join(texts)
     return all(re.search(rf"^\D*{digits}\D*$", lines, re.M) for digits in (r"\d{3}", r"\d+\.\d{3}"))
 

@@ -1,4 +1,4 @@
-"""What a column of time counts."""
+"""The unit and origin of a column of time."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,7 +16,7 @@ _FEWEST_EARLY_DATES = 6
 
 @dataclass(frozen=True)
 class TimeAxis:
-    """For x that is what the cells hold: dates, years or a count. Stamps and labels extend it."""
+    """For dates, years or a count, where x is the cell's own number. Others subclass it."""
 
     unit: str  # what one of x is: "day", "week", "month", "quarter", "half-year", "year", "period"
     # x plus this is a serial number, or the calendar's number for the period. None with no year.
@@ -77,11 +77,11 @@ class TimeColumn(NamedTuple):
     axis: TimeAxis
     x: Floats  # NaN for a gap or a subtotal
     subtotals: NDArray[np.intp]
-    repeats: bool = False  # labels with no year that come round again
+    repeats: bool = False  # whether a label with no year, such as Jan, appears twice
 
 
 def plain_axis(values: Floats) -> TimeAxis:
-    """What plain numbers count, where time is needed. They are in ascending order."""
+    """Whether plain numbers, in ascending order, are years, dates or a count of periods."""
     if not len(values):
         return COUNT
     if values[0] >= calendar.FIRST_YEAR and values[-1] <= calendar.LAST_YEAR:

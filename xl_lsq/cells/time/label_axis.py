@@ -1,4 +1,4 @@
-"""Reading and writing more labels, in the way of a column of them."""
+"""The axis of a column of labels such as Q1 2024, which reads and writes more like them."""
 
 import datetime as dt
 import math
@@ -89,7 +89,7 @@ class LabelAxis(TimeAxis):
         return ordinal(period, self.cycle or 1, self.near_year) - self.offset
 
     def _in_turn(self, x: Floats, after: float | None) -> Floats:
-        """Each label's first turn. Labels that follow one another run on over a year's end."""
+        """Where each label with no year next occurs. Consecutive ones run on into later years."""
         assert self.cycle
         start = min(self.known) if after is None else after + 1
         x = start + (x - start) % self.cycle

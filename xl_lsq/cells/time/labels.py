@@ -40,7 +40,7 @@ class Labels(NamedTuple):
 
 
 def mostly_periods(words: Iterable[str]) -> bool:
-    """Going by the first few different words, but for those that mark summaries."""
+    """Whether most of the first few different words are periods, leaving totals aside."""
     some = [word for word in itertools.islice(words, _GLIMPSE) if word]
     count = sum(parse_period(word) is not None for word in some)
     return count > sum(not (parse_period(word) or summary_in(word)) for word in some)
@@ -117,7 +117,7 @@ def _are_coarser(labels: Labels, values: Floats) -> bool:
 
 
 def _numbers_as_labels(labels: Labels, values: Floats) -> Labels | None:
-    """With 2023 beside 2024E as a year, and a date beside Feb-24E as a month."""
+    """The labels and the numbers among them: 2023 beside 2024E, or a date beside Feb-24E."""
     rows = np.flatnonzero(~np.isnan(values))
     has_months = any(p.unit == "month" and p.year is not None for p in labels.periods)
     is_date = is_modern_date(values[rows]) & has_months
@@ -181,20 +181,22 @@ def _without_years(
     x = run - run[first] + numbers[first] - 1 - offset
     latest = labels.periods[int(np.argmax(run))]
     if is_named and latest.template.lower() == "{mon}" and max(map(len, labels.texts)) > 4:
-        latest = max(labels.periods, key=lambda period: len(period.template))  # May is both
+        latest = max(
+            labels.periods, key=lambda period: len(period.template)
+        )  # "May" hides the style
     axis = LabelAxis(unit, latest=latest, offset=offset, cycle=cycle)
     return TimeColumn(axis, x.astype(float), labels.rows[:0], repeats)
 
 
 def _running_on(numbers: NDArray[np.int64], cycle: int) -> NDArray[np.int64]:
-    """Oldest or newest first, whichever skips fewer periods."""
+    """Periods from the first row, as oldest or newest first: whichever skips fewer."""
     forwards, backwards = np.diff(numbers) % cycle, -np.diff(numbers) % cycle
     steps = forwards if forwards.sum() <= backwards.sum() else -backwards
     return np.concatenate([[0], np.cumsum(steps)])
 
 
 def _cycle_if_it_wraps(numbers: NDArray[np.int64], unit: str) -> int | None:
-    """Week 51, Week 52, Week 1 run on, where Week 3, Week 9, Week 1 are out of order."""
+    """The year's length if the numbers cross its end, as weeks 51, 52, 1 do and 3, 9, 1 do not."""
     usual, top = _CYCLES.get(unit, 0), int(numbers.max())
     if usual < 12 or top > usual + 1 or numbers.min() < 1:
         return None

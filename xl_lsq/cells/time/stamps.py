@@ -1,4 +1,4 @@
-"""A column of 202401 or 20240131, which as plain numbers would jump at each year's end."""
+"""Stamps: months and dates written as 202401 or 20240131, which jump at each year's end."""
 
 from dataclasses import dataclass
 
@@ -27,7 +27,7 @@ class StampAxis(TimeAxis):
             values[is_date] if self.unit == "day" else calendar.period_numbers(days, "month")
         ) - origin
         if origin < -FIRST_YEAR * 10:
-            # Stamps within one year or month are their own x, so they may be a plain count.
+            # Stamps that all lie in one year or month serve as x unchanged, and may be no dates.
             return np.where(np.isnan(x) & (self.unit == "month"), values, x)
         return np.where((np.abs(values) < FIRST_YEAR) & (self.unit == "month"), values, x)
 
@@ -50,7 +50,7 @@ class StampAxis(TimeAxis):
 
 
 def may_be_stamps(values: Floats) -> bool:
-    """A look at a few cells, so that other numbers cost nothing."""
+    """A quick screen, so that ordinary numbers are not slowed by the full test."""
     if not len(values):
         return False
     middle = values[len(values) // 2]
@@ -74,7 +74,7 @@ def _unit_of(stamp: float) -> str | None:
 def read_stamps(
     values: Floats, numbering: Numbering, *, needs_time: bool = False
 ) -> TimeColumn | None:
-    """None for numbers that are not stamps, or that step evenly as they are, if that will do."""
+    """None if they are not stamps or, unless time is needed, if they step evenly as numbers."""
     if not may_be_stamps(values) or not (unit := _unit_of(np.fmax.reduce(values))):
         return None
     is_long = values >= FIRST_YEAR * _DIGITS_AFTER_THE_YEAR[unit]
@@ -112,7 +112,7 @@ def _ordinals(values: Floats, unit: str) -> Floats:
 def _refuse_impossible(
     values: Floats, stamps: Floats, ordinals: Floats, unit: str, numbering: Numbering
 ) -> None:
-    """If the numbers follow the calendar too well to be anything else."""
+    """Refuse an impossible stamp, such as 20240231, among numbers that are plainly stamps."""
     is_real, last_part = ~np.isnan(ordinals), stamps % 100
     carries = is_real.any() and np.ptp(stamps[is_real] // 100) > 0
     if unit == "day":

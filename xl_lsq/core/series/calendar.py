@@ -59,7 +59,7 @@ def month_ends(months: Days) -> Days:
 
 
 def to_days(serials: Floats) -> Days:
-    """Without their time of day."""
+    """Serial numbers as days, without their time of day."""
     if (outside := serials[(serials < _FIRST_SERIAL) | (serials > _LAST_SERIAL)]).size:
         raise LsqError(NUM, f"{outside[0]:.15g} is not a date.")
     # A midnight that rounding has left just short still belongs to its day.
@@ -71,7 +71,7 @@ def to_serials(days: Days) -> Floats:
 
 
 def period_numbers(days: Days, unit: str) -> Integers:
-    """Counted from the one that starts 1970. Weeks run from Monday to Sunday."""
+    """Each day's period, counted from 0 in January 1970. Weeks run from Monday to Sunday."""
     if unit in MONTHS_IN:
         return days.astype("M8[M]").astype(np.int64) // MONTHS_IN[unit]
     numbers = days.astype(np.int64)
@@ -86,7 +86,7 @@ def period_ends(numbers: Integers, unit: str) -> Days:
 
 
 def usual_unit(days: Days) -> str:
-    """The unit that is nearest to the median step of at least two days, in order."""
+    """The unit nearest to the median step. For two or more days, in ascending order."""
     step = np.median(np.diff(days).astype(float))
     limits = zip((4, 15, 45, 135, 270, np.inf), UNITS_PER_YEAR, strict=True)
     return next(unit for longest, unit in limits if step <= longest)

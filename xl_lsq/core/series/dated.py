@@ -59,7 +59,7 @@ class Dated:
             return replace(self[1:], values=np.log1p(simple) if log else simple)
 
     def spans_one_period(self, unit: str) -> NDArray[np.bool_]:
-        """For each step. Trading days have holidays between them, so any step of days counts."""
+        """Whether each step is one period. Any step of days is, as markets have holidays."""
         if unit == "day" and len(self.days) > 1:
             usual = calendar.usual_unit(self.days)
             unit = usual if self.is_one_row_each(usual) else unit
@@ -87,7 +87,7 @@ def returns(prices: Dated, unit: str, *, log: bool = False) -> Dated:
 
 
 def _matched(tables: Sequence[Dated], unit: str) -> list[Dated]:
-    """Each table in each period that they all have."""
+    """Each table, cut down to the periods that they all have."""
     periods = []
     tables = [*tables]
     for index, table in enumerate(tables):
