@@ -61,7 +61,7 @@ def tried(excel, addin):
 
 
 def test_it_passes_on_a_sound_addin(excel, addin, monkeypatch):
-    # The interpreter takes a minute over the full length.
+    # The interpreter is slow over the full length.
     monkeypatch.setattr(self_test, "_LONG", 700)
     assert tried(excel, addin) == "Formulas, the buttons and a template all work in Excel."
 

@@ -56,6 +56,7 @@ def texts(sheet):
             [1e6, 1e6 + 20, 1e6 + 40],
             "1,000,000 in FY22, rising 20.0 a year",
         ),
+        ("t", [202403, 202404, 202405], [5, 7, 9], "5.00 in Mar 2024, rising 2.00 a month"),
         ("Year", [2010, 2015, 2025], [10, 20, 40], "10.0 in 2010, rising 2.00 a year"),
         ("Week", [1, 2, 4], [10, 20, 40], "10.0 in week 1, rising 10.0 a week"),
         (
@@ -123,6 +124,12 @@ def test_a_retyped_equation_gives_the_fit_back(made, model, cells, x, y):
     equation = next(text for text in texts(sheet) if text.startswith(("y = ", "ŷ = ")))
     fitted = np.ravel(evaluate("LSQ_PREDICT", x, y, x, model))
     assert np.abs(retyped(equation, x) - fitted).max() < 1e-4 * np.ptp(y), equation
+
+
+@pytest.mark.parametrize("command", ["table", "report"])
+@pytest.mark.parametrize("x", [MONTHS, 1e-300 * np.arange(24)], ids=["dates", "tiny"])
+def test_figures_near_the_limits_of_a_cell(made, command, x):
+    assert "nan" not in made(command, x=x, y=1e305 * NOISE)[0]
 
 
 def test_a_column_has_one_number_format(made):

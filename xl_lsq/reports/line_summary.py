@@ -195,7 +195,9 @@ class LineSummary:
         else:
             reach = f"MAX(ABS({at('least_x')}),ABS({at('greatest_x')}))"
             a = self.filled_in("ŷ = {a}", 6, spread)
-            b = self.filled_in("{b}x", 6, (f"{spread[0]}/{reach}", spread[1] / np.abs(x).max()))
+            b = self.filled_in(
+                "{b}x", 6, (f"{spread[0]}/{reach}", spread[1] / float(np.abs(x).max()))
+            )
         if not (isinstance(a.value, str) and isinstance(b.value, str)):
             return b if isinstance(a.value, str) else a
         text = f'=SUBSTITUTE({a.text[1:]}&" + "&{b.text[1:]},"+ -","− ")'

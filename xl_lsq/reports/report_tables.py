@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-import numpy as np
-
 from ..cells.values import Cell, CellError, Grid
 from . import styles
 from .layout import Style
@@ -27,7 +25,7 @@ def _digits(heading: Cell, figures: Sequence[float]) -> Digits:
         choices = [_FIXED_DECIMALS[str(heading)]]
     else:
         most, fewest = (rounding_place(smallest, n) for n in (_SIGNIFICANT, _FEWEST_SIGNIFICANT))
-        whole = (d for d in range(min(most, 15)) if (np.round(sizes, d) == sizes).all())
+        whole = (d for d in range(min(most, 15)) if all(round(size, d) == size for size in sizes))
         most = next(whole, max(most, 0))
         choices = [*range(most, max(min(fewest, most), 0) - 1, -1)]
     fitting = (Digits(decimals, largest >= 10_000, rounds=True) for decimals in choices)

@@ -9,15 +9,17 @@ import numpy as np
 from ..cells.parsing.text import Kind
 from ..cells.time.axis import DATES, YEARS, TimeAxis, plain_axis
 from ..cells.time.series import TimeSeries
+from ..cells.time.stamps import is_stamp, read_stamps
 from ..core.arithmetic.decimals import Floats
 from ..core.models.fit import Fit
 from ..core.series import calendar, timeline
 from ..core.series.calendar import MONTHS_IN, UNITS_PER_YEAR
+from ..core.solver.sample import WITHIN_THE_DATA
 from ..tables.selection import Selection, Strip
 from .source_formulas import text_literal
 from .styles import rounding_place
 
-_SIGNIFICANT, _MOST_DECIMALS = 3, 12
+_SIGNIFICANT, _MOST_DECIMALS = 3, 30
 _ROUNDED_UP = 1.0005  # so that 9.999 is written as 10.0, and not 10.00
 _MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
 _PER_YEAR = UNITS_PER_YEAR | {"hour": 8766.0, "minute": 525_960.0, "second": 31_557_600.0}
@@ -26,6 +28,7 @@ _SPOKEN_UNITS = ("year", "month", "day", "hour", "minute")
 _LITERALS = re.compile(r'"[^"]*"|\[[^]]*]|\\.|general', re.IGNORECASE)
 _COUNTED = re.compile(r"(?:fiscal )?(day|week|month|quarter|year|period)(?: ?(?:no\.?|number|#))?")
 _FEWEST_MONTHS = 4
+_LAST_WRONG_SERIAL = 60  # Excel's calendar is right from March 1900
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,7 @@ class Time:
             return f"in {self.axis.unit} {words}"
         return f"{'on' if self.axis.is_dates and words[0].isdigit() else 'in'} {words}"
 
+    @np.errstate(all="ignore")
     def trend(self, fit: Fit) -> str | None:
         """By the shape of the curve, whatever model made it. Other x stand at their means."""
         x = np.repeat(fit.sample.x.mean(axis=1)[:, None], 7, axis=1)
@@ -107,7 +111,7 @@ class Time:
         when, rate = self.when(self.x[0]), f"{slope}*{self.x_per_unit:.15G}"
         if self.is_within_days:
             start = text_literal(when)
-        elif self.is_serial:
+        elif self.is_serial and self.x[0] > _LAST_WRONG_SERIAL:
             day = f'"on "&DAY({first_x})&" "' if when.startswith("on") else '"in "'
             start = f'{day}&MID("{_MONTHS}",3*MONTH({first_x})-2,3)&" "&YEAR({first_x})'
         else:
@@ -179,5 +183,9 @@ def _whole_numbers(header: str, x: Floats) -> TimeAxis | None:
     if axis == YEARS:
         is_named = re.search(r"\b(year|yr|fy|date|period)\b", header, re.IGNORECASE)
         return YEARS if is_named or (len(x) > 2 and (np.diff(x) == 1).all()) else None
+    # Within one year, 202401 and the months after it are fitted as they stand.
+    if len(x) > 2 and (np.diff(x) == 1).all() and is_stamp(x).all():
+        stamps = read_stamps(x, WITHIN_THE_DATA, needs_time=True)
+        return stamps.axis if stamps else None
     counted = _COUNTED.fullmatch(header.strip().lower())
     return TimeAxis(counted[1]) if counted and x[-1] < calendar.FIRST_YEAR else None
