@@ -58,11 +58,14 @@ class ArrayResult(Generic[_Cell]):
 
     def rows(self, convert: Callable[[_Cell], Any] = lambda cell: cell) -> list[list[Any]]:
         """`convert` gives a host's own form of a cell. The matrix's numbers stay floats."""
+        return uncollected(lambda: self._rows(convert))
+
+    def _rows(self, convert: Callable[[_Cell], Any]) -> list[list[Any]]:
         cells: Any = self.numbers
         if self.others:
             others = np.array([None, *map(convert, self.others)], object)
-            cells, is_other = cells.astype(object), self.codes > 0
-            cells[is_other] = others[self.codes[is_other]]
-        rows: list[list[Any]] = uncollected(cells.tolist)
+            cells, places = cells.astype(object, order="C"), np.flatnonzero(self.codes > 0)
+            cells.put(places, others[self.codes.take(places)])
+        rows: list[list[Any]] = cells.tolist()
         rows[:0] = ([*map(convert, row)] for row in self.header)
         return rows

@@ -1,5 +1,6 @@
 """Best-subset and forward stepwise selection of the x columns."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -53,7 +54,8 @@ class _Tableau:
         return self._auxiliary[:, -len(self.sums) :]
 
     def keeping(self, places: list[int]) -> "_Tableau":
-        return _Tableau(self.sums[np.ix_(places, places)], self.auxiliary()[:, places])
+        kept = np.array(places)
+        return _Tableau(self.sums[kept[:, None], kept], self.auxiliary().take(kept, axis=1))
 
     def skipping(self, count: int) -> "_Tableau":
         return _Tableau(self.sums[count:, count:], self._auxiliary, self._waiting)
@@ -115,8 +117,8 @@ class Search:
     def _forward(self, subset: Subset) -> Iterator[Subset]:
         tableau, left = self._start, list(range(len(self._groups)))
         while left:
-            variables = [j for column in left for j in self._groups[column]]
-            places = {c: [variables.index(j) for j in self._groups[c]] for c in left}
+            counter = itertools.count()
+            places = {c: [next(counter) for _ in self._groups[c]] for c in left}
             trials = (self._taking(subset, c, tableau.keeping([*p, -1])) for c, p in places.items())
             best = min((trial for trial, _ in trials), key=lambda trial: trial.sse).columns[-1]
             left.remove(best)

@@ -79,23 +79,24 @@ def rolling_fits(sample: Sample, window: int) -> Windows:
 
 def _is_independent(
     pivot: Floats,
-    j: int,
-    coefficients: dict[int, Any],
+    raw: Floats,
+    slopes: dict[int, Any],
     spreads: list[Floats],
     means: list[Floats],
     counts: Any,
-) -> NDArray[np.bool_]:
-    """The rank rule for variable j in each window, given its regression on the earlier ones."""
+) -> Any:
+    """The rank rule, in each window, for the last of these variables. `slopes` are on the others.
 
-    def square(i: int) -> Floats:
-        return np.asarray(spreads[i] + counts * means[i] ** 2)
-
-    own = square(j)
-    kept: NDArray[np.bool_] = rank.is_plainly_independent(pivot, spreads[j], own)
-    if not kept.all():
-        parts = (np.abs(rounded(b)) * np.sqrt(square(i)) for i, b in coefficients.items())
-        kept = rank.is_independent(pivot, spreads[j], own, sum(parts, np.sqrt(own)))
-    return kept
+    `raw` is the sum of squares that the pivot was worked out from.
+    """
+    # The extremes nearly always settle every window at once.
+    most, level = raw.max(), max(means[-1].max(), -means[-1].min())
+    if rank.is_plainly_independent(pivot.min(), most, most + np.max(counts) * level**2):
+        return np.True_
+    squares = [spread + counts * mean**2 for spread, mean in zip(spreads, means, strict=True)]
+    parts = (np.abs(rounded(slope)) * np.sqrt(squares[i]) for i, slope in slopes.items())
+    combined = sum(parts, np.sqrt(squares[-1]))
+    return rank.is_independent(pivot - _SUM_ROUNDING * raw, spreads[-1], squares[-1], combined)
 
 
 def _fit_blocks(sums: Sums, current: Floats, counts: Any, figures: Floats) -> NDArray[np.bool_]:
@@ -117,8 +118,8 @@ def _fit_blocks(sums: Sums, current: Floats, counts: Any, figures: Floats) -> ND
     for j in range(y):
         pivot, raw = left[j, j], rounded(sums[j, j])
         is_unsure |= rounded(pivot) * _MOST_CANCELLATION < raw
-        least_pivot = rounded(pivot) - _SUM_ROUNDING * raw
-        is_kept.append(kept := _is_independent(least_pivot, j, slopes[j], spreads, levels, counts))
+        so_far = spreads[: j + 1], levels[: j + 1]
+        is_kept.append(kept := _is_independent(rounded(pivot), raw, slopes[j], *so_far, counts))
         if not kept.all():
             pivot = pivot + np.where(kept, 0, 2.0**900)  # so that dividing by it gives zero
             terms = terms - ~kept
