@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import FitResult, fit, lms, rolling
+    from .api import FitResult, fit, forecast, lms, rolling
     from .cells.values import CellError
     from .core.errors import LsqError
     from .functions import evaluate
 
-__all__ = ["CellError", "FitResult", "LsqError", "evaluate", "fit", "lms", "rolling"]
+__all__ = ["CellError", "FitResult", "LsqError", "evaluate", "fit", "forecast", "lms", "rolling"]
 __version__ = "0.1.0"
 
 # Imported on first use, so that `xl-lsq --help` does not wait for numpy.
@@ -19,6 +19,7 @@ _HOMES = {
     "LsqError": ".core.errors",
     "evaluate": ".functions",
     "fit": ".api",
+    "forecast": ".api",
     "lms": ".api",
     "rolling": ".api",
 }

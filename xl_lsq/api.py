@@ -1,16 +1,17 @@
 """`xl_lsq.fit`: the formulas' rules and solver, for arrays, lists and pandas objects."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .cells.block import Block
 from .cells.new_points import read_new_points
-from .cells.observations import Observations, observe
+from .cells.observations import Observations, observe, read_ranges
 from .cells.options import read_level, read_rate
 from .cells.orientation import orient
 from .cells.python_values import as_block
+from .cells.time.axis import DATES
 from .cells.values import CellError
 from .core.arithmetic.decimals import Decimals, Floats, to_float
 from .core.errors import NA, LsqError
@@ -18,12 +19,19 @@ from .core.inference.intervals import COEFFICIENT_COLUMNS, coefficient_table
 from .core.inference.statistics import statistic_or_nan
 from .core.models.fit import Fit
 from .core.models.names import parse_model
+from .core.series.calendar import epoch
+from .core.series.forecasting.methods import Method
 from .core.series.rolling import Windows, rolling_fits
 from .core.textbook.learning import least_mean_squares
+from .functions.forecasts import HORIZON, SEASON, read_forecast_model
+from .functions.outlook import Outlook
 from .functions.trends import WINDOW
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_TIME_INDEXES = ("datetime64", "datetime", "date", "period")
+_FORECAST_COLUMNS = ["forecast", "lower", "upper"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +116,65 @@ def rolling(x: Any, y: Any, window: int) -> Windows:
     for whole, part in zip(spread, windows, strict=True):
         whole[data.sample.kept] = part
     return spread
+
+
+def forecast(
+    y: Any,
+    horizon: int,
+    x: Any = None,
+    model: str = "auto",
+    season: int | None = None,
+    level: float = 0.95,
+) -> "pd.DataFrame":
+    """LSQ_FORECAST: `forecast`, `lower` and `upper`, indexed by the periods ahead.
+
+    Without x, a Series' index is its x if that holds dates or periods.
+    """
+    import pandas as pd
+
+    if x is None and getattr(getattr(y, "index", None), "inferred_type", "") in _TIME_INDEXES:
+        x = y.index
+    if (dates := _as_dates(x)) is not None:
+        _refuse_different_indexes(x, y)
+        moments = dates.to_timestamp() if isinstance(dates, pd.PeriodIndex) else dates
+        series = _observations(moments.tz_localize(None), y, None).series()
+        series = replace(series, axis=DATES)
+    else:
+        data = read_ranges(as_block(y), None) if x is None else _observations(x, y, None)
+        series = data.series()
+    method = Method(
+        read_forecast_model(as_block(model)),
+        SEASON.read(None if season is None else as_block(season)),
+        read_level(as_block(level)),
+    )
+    outlook = Outlook.of(series, method, HORIZON.read(as_block(horizon)))
+    index = (
+        pd.Index(series.axis.write(outlook.x)) if dates is None else _dates_like(dates, outlook.x)
+    )
+    if index.dtype == float and not (index % 1).any() and np.abs(outlook.x).max() < 2**53:
+        index = index.astype(int)
+    figures = np.where(np.isfinite(outlook.forecast.bands), outlook.forecast.bands, np.nan)
+    return pd.DataFrame(figures.T, index.rename(getattr(x, "name", None)), _FORECAST_COLUMNS)
+
+
+def _as_dates(x: Any) -> "pd.DatetimeIndex | pd.PeriodIndex | None":
+    import pandas as pd
+
+    if np.ndim(x) != 1 or (index := pd.Index(x)).inferred_type not in _TIME_INDEXES:
+        return None
+    return index if isinstance(index, pd.PeriodIndex) else pd.DatetimeIndex(index)
+
+
+def _dates_like(dates: "pd.DatetimeIndex | pd.PeriodIndex", serials: Floats) -> "pd.Index[Any]":
+    import pandas as pd
+
+    # A serial number holds a time to about a microsecond.
+    milliseconds = np.rint(serials * 86_400_000).astype("m8[ms]")
+    moments = pd.DatetimeIndex(np.datetime64(epoch(), "ms") + milliseconds)
+    if isinstance(dates, pd.PeriodIndex):
+        return moments.to_period(dates.freqstr)
+    is_summer_time = np.ones(len(moments), bool)
+    return moments.as_unit(dates.unit).tz_localize(dates.tz, is_summer_time, "shift_forward")
 
 
 def _observations(x: Any, y: Any, weights: Any) -> Observations:

@@ -5,7 +5,8 @@ import pytest
 import statsmodels.api as sm
 from statsmodels.tsa.holtwinters import Holt
 
-from xl_lsq.core.series.forecasting import breaks, smoothing
+from xl_lsq.core.inference import breaks
+from xl_lsq.core.series.forecasting import smoothing
 from xl_lsq.core.series.forecasting.automatic import automatic
 from xl_lsq.core.series.forecasting.drivers import driver_effects
 from xl_lsq.core.series.forecasting.seasons import UNKNOWN_CYCLES, Cycles

@@ -119,10 +119,14 @@ def test_the_udfs_take_plain_values_and_com_errors():
 def test_the_1904_date_system_gives_the_same_days(excel):
     month_ends = [["2024-01-31", 5], [45351, 7], [45382, 8]]
     excel.put("A1", month_ends)
-    assert_matches(excel.enter("D1", "=LSQ_FORECAST(1,A1:B3)"), [[45412, 29 / 3, "*", "*"]])
+    assert_matches(
+        excel.enter("D1", '=LSQ_FORECAST(1,A1:B3,"linear")'), [[45412, 29 / 3, "*", "*"]]
+    )
     excel.is_1904 = True
     excel.put("A2", [[day - 1462] for day, _ in month_ends[1:]])
-    assert_matches(excel.enter("D2", "=LSQ_FORECAST(1,A1:B3)"), [[45412 - 1462, 29 / 3, "*", "*"]])
+    assert_matches(
+        excel.enter("D2", '=LSQ_FORECAST(1,A1:B3,"linear")'), [[45412 - 1462, 29 / 3, "*", "*"]]
+    )
 
 
 def test_a_start_that_fails_quickly_is_tried_once_more(excel):

@@ -114,7 +114,7 @@ def test_a_forecast_interval_covers_what_it_claims_at_long_horizons():
     random, periods, covered = np.random.default_rng(3), np.arange(76), np.zeros(60)
     for _ in range(1500):
         y = 50 + periods + np.resize([0, 4, -3, 9], 76) + random.normal(size=76)
-        _, _, lower, upper = np.array(evaluate("LSQ_FORECAST", 60, y[:16], None, None, 4)).T
+        _, _, lower, upper = np.array(evaluate("LSQ_FORECAST", 60, y[:16], None, "linear", 4)).T
         covered += (lower < y[16:]) & (y[16:] < upper)
     # Three standard errors of a share of 1,500.
     assert covered[[0, 59]] / 1500 == pytest.approx(0.95, abs=0.017)

@@ -23,7 +23,12 @@ _PRICES: list[list[Cell]] = [
     [45659.0, 50.0, 45664.0, 504.0],
     [None, None, 45665.0, 513.0],
 ]
-SHEET: Grid = [row + [None] * (len(_ROWS[0]) - len(row)) for row in [*_ROWS, *_PRICES]]
+_SALES = (70.0, 92.0, 81.0, 160.0, 76.0, 95.0, 88.0, 171.0, 79.0, 104.0, 91.0, 183.0)
+_COSTS = (40.0, 42.0, 43.0, 46.0, 47.0, 50.0, 31.0, 32.0, 32.0, 34.0, 34.0, 35.0)
+_LABELS = [f"Q{quarter} {year}" for year in (2022, 2023, 2024) for quarter in (1, 2, 3, 4)]
+_QUARTERS: list[list[Cell]] = [[], ["Quarter", "Sales", "Quarter", "Costs"]]
+_QUARTERS += map(list, zip(_LABELS, _SALES, _LABELS, _COSTS, strict=True))
+SHEET: Grid = [row + [None] * (len(_ROWS[0]) - len(row)) for row in [*_ROWS, *_PRICES, *_QUARTERS]]
 
 
 class Ref(NamedTuple):
@@ -36,6 +41,7 @@ class Ref(NamedTuple):
 
 BLOCK, X, Y = Ref("A1:B7"), Ref("A2:A7"), Ref("B2:B7")
 STOCK, MARKET = Ref("A9:B13"), Ref("C9:D14")
+QUARTERS, COSTS = Ref("A16:B28"), Ref("C16:D28")
 
 
 def example_values(example: tuple[Any, ...]) -> list[Any]:

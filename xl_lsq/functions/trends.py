@@ -1,5 +1,7 @@
 """Functions on a series that runs through time."""
 
+from dataclasses import replace
+from itertools import pairwise
 from typing import Annotated
 
 import numpy as np
@@ -7,28 +9,26 @@ import numpy as np
 from ..cells.addresses import LAST_ROW
 from ..cells.block import Block
 from ..cells.limits import refuse_too_large
+from ..cells.observations import Observations
 from ..cells.options import read_model, read_number, read_word, single_cell
-from ..cells.time.axis import YEARS
-from ..cells.values import (
-    NOT_AVAILABLE,
-    Result,
-    figure_cell,
-    figure_grid,
-    number_array,
-    number_grid,
-)
-from ..core.errors import NUM, VALUE, LsqError
+from ..cells.time.axis import YEARS, TimeAxis
+from ..cells.time.series import TimeSeries
+from ..cells.values import NOT_AVAILABLE, Grid, Result, figure_cell, figure_grid, number_array
+from ..core.errors import NUM, VALUE, LsqError, counted
+from ..core.inference.breaks import stretches
 from ..core.inference.statistics import statistic
 from ..core.models.fit import Model
+from ..core.models.linear import EXP, LINEAR
 from ..core.series import trends
-from ..core.series.calendar import UNITS_PER_YEAR
+from ..core.series.forecasting.decomposition import decomposed
 from ..core.series.rolling import rolling_fits
-from ..core.solver.sample import MAX_TERMS
+from .check import findings, reading_notes
 from .declaration import Argument, Reader, worksheet_function
-from .examples import BLOCK
-from .parameters import MODEL, Level, Observed, Points, count
+from .examples import BLOCK, COSTS, QUARTERS
+from .forecasts import Season
+from .parameters import MODEL, Analysis, Observed, Points, count
 
-MAX_HORIZON = 10_000
+_USUAL_MOST_BREAKS = 10
 _UNITS = {"dates": "day", "years": "year", "quarters": "quarter", "months": "month"}
 WINDOW = count("window", "How many rows each fit takes, or 0 for all so far.", 0, 2 * LAST_ROW)
 AnyModel = Annotated[Model, Reader((MODEL,), read_model)]
@@ -52,8 +52,8 @@ _UNIT = Argument(
 _WIDTH = Argument(
     "width", "How many residual standard errors out the edges lie: 2 by default.", True
 )
-_SEASON = count(
-    "season", "How many periods make a cycle, such as 12.", 0, MAX_TERMS - 20, is_optional=True
+_MOST = count(
+    "most", f"The most breaks to find: {_USUAL_MOST_BREAKS} by default.", 0, 20, is_optional=True
 )
 
 
@@ -66,39 +66,70 @@ def rolling(window: Annotated[int, WINDOW], data: Observed) -> Result:
     return data.row_for_row([*names, *(f"Std error of {name}" for name in names), "R²"], rows)
 
 
-@worksheet_function(BLOCK, "years")
-def cagr(data: Observed, unit: Annotated[str | None, Reader((_UNIT,), _read_unit)]) -> Result:
-    """The trend's growth in a year, by a fit of ln y."""
+def _in_years(data: Observations, unit: str | None) -> tuple[TimeSeries, float]:
+    """The series, and how many of its x make a year."""
     series = data.series()
-    per_year = series.axis.per_year
     # Plain numbers near 2000 may count something other than years, if the user says so.
-    if unit and (per_year is None or series.axis == YEARS):
-        per_year = UNITS_PER_YEAR[_UNITS[unit]]
-    if per_year is None:
+    if unit and (series.axis.per_year is None or series.axis == YEARS):
+        series = replace(series, axis=TimeAxis(_UNITS[unit]))
+    if series.axis.per_year is None:
         raise LsqError(
             VALUE, 'x is not dates or years, so give its unit: "years", "quarters" or "months".'
         )
-    return figure_cell(trends.yearly_growth(series.sample, per_year))
+    return series, series.axis.per_year
 
 
-@worksheet_function(2, BLOCK, "linear", 2)
-def forecast(
-    horizon: Annotated[int, count("horizon", "How many periods ahead.", 1, MAX_HORIZON)],
-    data: Observed,
-    model: AnyModel,
-    season: Annotated[int | None, _SEASON],
-    level: Level,
+def _explain_cagr(data: Observations, unit: str | None, season: int | None) -> list[str]:
+    series, _ = _in_years(data, unit)
+    if (length := trends.growth_season(series.history, season)) > 1:
+        allowed = f"Allowed for a season of {counted(length, series.timeline.step)}."
+        return [*reading_notes(data), allowed]
+    return findings(Analysis(timed := data.over_time(), EXP.fit(timed.sample)))
+
+
+@worksheet_function(QUARTERS, explain=_explain_cagr)
+def cagr(
+    data: Observed, unit: Annotated[str | None, Reader((_UNIT,), _read_unit)], season: Season
 ) -> Result:
-    """A row for each period ahead: its x, the forecast, and the lower and upper bounds."""
+    """The trend's growth in a year, by a fit of ln y that allows for any season."""
+    series, per_year = _in_years(data, unit)
+    length = trends.growth_season(series.history, season)
+    return figure_cell(trends.yearly_growth(series.history, per_year, length))
+
+
+@worksheet_function(QUARTERS)
+def decompose(data: Observed, season: Season) -> Result:
+    """For each row: the trend, the season, y without the season, and what is left.
+
+    The season and the remainder are factors where every y is above zero, and otherwise amounts.
+    """
+    timed = data.over_time()
+    series = timed.series()
+    assert series.sample.kept is not None
+    figures = decomposed(series.history.series(season)).T[np.argsort(series.sample.kept)]
+    return timed.row_for_row(["Trend", "Season", "Adjusted", "Remainder"], number_array(figures))
+
+
+@worksheet_function(COSTS)
+def breaks(data: Observed, most: Annotated[int | None, _MOST]) -> Result:
+    """The stretches between breaks in level or slope, with each one's start and slope a period."""
     series = data.series()
-    figures = trends.forecast(series.sample, series.timeline, model, horizon, season or 0, level)
-    rows = number_grid(figures, NOT_AVAILABLE)
-    for row, cell in zip(rows, series.axis.write(figures[:, 0]), strict=True):
-        row[0] = cell if isinstance(row[0], float) else row[0]
+    sample, places = series.sample, series.history.places
+    edges = stretches(places, sample.y, _USUAL_MOST_BREAKS if most is None else most)
+    rows: Grid = [["From", "To", "Start", "Slope", "n"]]
+    for start, stop in pairwise(edges.tolist()):
+        stretch = sample.keeping(np.arange(start, stop))
+        line = LINEAR.fit(stretch.with_x(places[None, start:stop] - places[start]))
+        ends = series.axis.write(stretch.x[0, [0, -1]])
+        rows.append([*ends, *map(figure_cell, line.coefficients), float(stretch.n)])
     return rows
 
 
-@worksheet_function(BLOCK)
+def _explain_channel(data: Observations, model: Model, width: float) -> list[str]:
+    return findings(Analysis(data, model.fit(data.sample)))
+
+
+@worksheet_function(BLOCK, explain=_explain_channel)
 def channel(
     data: Observed, model: AnyModel, width: Annotated[float, Reader((_WIDTH,), _read_width)]
 ) -> Result:

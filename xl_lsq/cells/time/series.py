@@ -8,6 +8,7 @@ import numpy as np
 from ...core.arithmetic.decimals import Floats
 from ...core.errors import DIV0, NUM, VALUE, LsqError
 from ...core.series import calendar
+from ...core.series.forecasting.history import History
 from ...core.series.timeline import Timeline
 from ...core.solver.sample import Sample
 from ..block import Block
@@ -35,6 +36,10 @@ class TimeSeries:
             if not np.isfinite(np.ptp(x)):
                 raise LsqError(NUM, "x spans more than a cell can hold.")
             return self.axis.timeline(x)
+
+    @cached_property
+    def history(self) -> History:
+        return History.of(self.sample, self.timeline)
 
     def later(self, cells: Block) -> Floats:
         """A column of other cells as x, or NaN. A label with no year is its next turn."""

@@ -14,6 +14,7 @@ from ..arithmetic.decimals import Floats
 from ..errors import quoted
 from ..models.fit import Fit
 from . import influence
+from .break_findings import break_findings, is_a_series
 from .intervals import t_tails
 from .residuals import Residuals, is_perfect
 from .seasonality import Cycle, season_tests
@@ -40,9 +41,17 @@ def diagnose(fit: Fit, cycles: Sequence[Cycle] = ()) -> Diagnosis:
     seasonal = _check_season(found, fit, residuals, cycles, np.flatnonzero(~flags.is_outlier))
     if seasonal:
         residuals, flags = seasonal, influence.flags(fit, seasonal)
-    _report_rows(found, fit, flags, are_flagged=not seasonal)
+    is_outlier, is_broken = flags.is_outlier, False
+    if is_a_series(fit):
+        sentences, residuals, is_outlier, flags = break_findings(
+            fit, residuals, flags, _root_weights(fit)
+        )
+        found.checked.append("breaks")
+        found.problems += sentences
+        is_broken = bool(sentences)
+    _report_rows(found, fit, flags, are_flagged=not (seasonal or is_broken))
     # Outliers are left out, as they would set off every test of pattern.
-    rows = np.flatnonzero(~flags.is_outlier)
+    rows = np.flatnonzero(~is_outlier)
     residuals = residuals.of_rows(rows)
     if residuals.df < _FEWEST_DF or residuals.are_zero:
         return found
@@ -204,10 +213,9 @@ def _check_spread(found: Diagnosis, fit: Fit, residuals: Floats, levels: Floats)
 
 def _check_serial_correlation(found: Diagnosis, fit: Fit, residuals: Residuals) -> None:
     found.checked.append("serial correlation")
-    n, r = len(residuals.values), residuals.autocorrelation
-    # For independent errors, r is about normal with a mean of −1/n and a variance of 1/n.
-    if not math.erfc(abs(r + 1 / n) * math.sqrt(n / 2)) < _SIGNIFICANCE:
+    if not residuals.autocorrelation_p < _SIGNIFICANCE:
         return
+    r = residuals.autocorrelation
     cure = (
         'the usual standard errors mislead. If the rows are in time order, use "hac" errors in '
         "LSQ_COEF."

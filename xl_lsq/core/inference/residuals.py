@@ -1,5 +1,6 @@
 """Least-squares residuals, which the tests refit with fewer rows or more terms."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,6 +42,12 @@ class Residuals:
     def autocorrelation(self) -> float:
         """At a lag of one row."""
         return float(self.values[1:] @ self.values[:-1]) / self.sse
+
+    @property
+    def autocorrelation_p(self) -> float:
+        """For independent errors it is about normal, with a mean of −1/n and a variance of 1/n."""
+        n = len(self.values)
+        return math.erfc(abs(self.autocorrelation + 1 / n) * math.sqrt(n / 2))
 
     def studentized(self) -> Floats:
         internal = internally_studentized(self.values, leverages_of(self.terms), self.df)

@@ -1,52 +1,42 @@
-"""Growth, forecasts and cost lines."""
+"""Growth and cost lines."""
 
 from dataclasses import replace
 from decimal import Decimal
 
 import numpy as np
 
-from ..arithmetic.decimals import Floats, precise
-from ..errors import DIV0, VALUE, LsqError
-from ..inference.intervals import intervals
-from ..models.fit import Model, never_varies, require_rows
-from ..models.linear import EXP, LINEAR, LinearModel
+from ..arithmetic.decimals import precise
+from ..models.fit import never_varies, require_rows
+from ..models.linear import EXP, LINEAR
 from ..solver.sample import Sample
-from .timeline import Timeline
+from .forecasting.history import History, uneven_steps
+from .forecasting.seasons import STRICT
+from .forecasting.series import adjusted
+
+
+def growth_season(history: History, season: int | None) -> int:
+    """The length of the season to allow for, or 1."""
+    if season is not None and season > 1 and not history.has_own_periods:
+        raise uneven_steps()
+    if not history.has_own_periods or history.sample.y.min() <= 0:
+        return 1
+    series = history.evened(season).recent()
+    if season is None and series.per_year not in series.cycles.lengths[:1]:
+        # A weekly pattern hardly moves a year's growth, so it must be beyond doubt.
+        series = series._replace(cycles=series.cycles._replace(significance=STRICT))
+    return season or max(adjusted(series, power=0).season.lengths, default=1)
 
 
 @precise
-def yearly_growth(sample: Sample, units_per_year: float) -> Decimal:
+def yearly_growth(history: History, units_per_year: float, season: int) -> Decimal:
+    sample = history.sample
+    if season > 1:
+        # x less its season's mean gives the slope of a fit with a term for each season.
+        phases, x = history.periods % season, sample.x[0] - sample.x[0, 0]
+        means = np.bincount(phases, x)[phases] / np.bincount(phases)[phases]
+        sample = replace(sample, x=(x - means)[None])
     rate: Decimal = EXP.fit(sample).slopes[0]
     return (rate * Decimal(units_per_year)).exp() - 1
-
-
-@np.errstate(all="ignore")
-def forecast(
-    sample: Sample, line: Timeline, model: Model, horizon: int, season: int, level: float
-) -> Floats:
-    """Rows of the next x, the forecast and its bounds. The sample is oldest first."""
-    steps = np.arange(1, horizon + 1)
-    next_x, future = line.ahead(steps)
-    trend = np.concatenate([line.trend, future])
-    if season < 2:
-        fit = model.fit(replace(sample, x=line.trend[None]))
-        return np.column_stack([next_x, *intervals(fit, future[None], level)])
-
-    if line.periods is None:
-        raise LsqError(VALUE, "Seasons need x to step evenly, or by the month or business day.")
-    if not (isinstance(model, LinearModel) and model.has_constant):
-        raise LsqError(VALUE, "Seasons need the linear, polynomial, exp, power or log model.")
-    model.fit(replace(sample, x=line.trend[None]))  # which refuses data outside its domain
-    seasons = np.concatenate([line.periods, line.periods[-1] + steps]) % season
-    if len(np.unique(seasons[: sample.n])) < season:
-        raise LsqError(DIV0, f"Each of the {season} seasons needs at least one row.")
-    trend = np.log(trend) if model.logs_x else trend
-    trend = (trend - trend[: sample.n].mean()) / np.ptp(trend[: sample.n])
-    powers = trend ** np.arange(1, model.degree + 1)[:, None]
-    terms = np.vstack([powers, seasons == np.arange(1, season)[:, None]])
-    seasonal = replace(EXP if model.logs_y else LINEAR, name="seasonal")
-    fit = seasonal.fit(sample.with_x(terms[:, : sample.n]))
-    return np.column_stack([next_x, *intervals(fit, terms[:, sample.n :], level)])
 
 
 @precise

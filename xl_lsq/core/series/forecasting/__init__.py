@@ -1,1 +1,1 @@
-"""Forecasts and the parts of a series, on plain arrays of whole periods."""
+"""Forecasts and the parts of a series."""

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arithmetic.decimals import Floats
+from ...arithmetic.sizes import median
 from ...errors import DIV0, LsqError
 from ...inference.intervals import t_multiplier
 from ..calendar import Integers
 from .drivers import Effects
-from .seasons import filled, median
+from .seasons import filled
 from .series import Series, adjusted
 from .smoothing import LONGEST_HISTORY, smoothed
 
@@ -18,11 +19,10 @@ from .smoothing import LONGEST_HISTORY, smoothed
 _DRIFT_PRIOR = 3.0  # against 1 for each damped trend
 _RECENCY = 2.0  # the newest error has e² times the oldest's weight in the variance
 _WIDENING = 3.0  # for each history's length ahead, as the pattern itself may change
-_MOST_DF = 30  # real errors have heavier tails than the normal
+_MOST_DF, _T_SCALE = 10, 0.92  # real errors have tails like t's, whose variance is over 1
 
 _PARAMETERS = 3
-_CYCLES_KEPT = 8
-_TINY = 1e-28
+_ROUNDING, _TINY = 1e-13, 1e-28  # of values near 1
 
 
 class Forecast(NamedTuple):
@@ -48,7 +48,7 @@ def automatic(
     floor = 0 if series.y.min() >= 0 else -np.inf
     if effects:
         series = series._replace(y=series.y - effects.past)
-    series = series.last(max(LONGEST_HISTORY, _CYCLES_KEPT * max(series.cycles.lengths, default=0)))
+    series = series.recent()
     parts, n = adjusted(series, horizon), series.span
     used = np.flatnonzero(parts.ordinary)
     used = used[used > used[-1] - LONGEST_HISTORY]
@@ -62,11 +62,13 @@ def automatic(
     is_positive = parts.values.min() >= 0
     mean = np.maximum(mean, 0) if is_positive else mean
     power = parts.season.power
-    variance += parts.season.variance * (mean ** (1 - power) / (power or 1)) ** 2
+    # An index errs ahead by as much as it flattered the errors behind.
+    variance += 2 * parts.season.variance * (mean ** (1 - power) / (power or 1)) ** 2
     if effects:
         variance += np.square(effects.error / parts.unit)
-    df = min(max(len(used) - 2, 1), _MOST_DF)
-    bands = _bands(mean, np.sqrt(variance), t_multiplier(level, df), is_positive=is_positive)
+    df = min(max(len(used) - 1 - min(parts.season.lengths, default=1), 1), _MOST_DF)
+    error = _T_SCALE * np.sqrt(variance) * (variance > _ROUNDING**2)
+    bands = _bands(mean, error, t_multiplier(level, df), is_positive=is_positive)
     if skipped:  # The last value may yet prove to be a new level.
         jump = parts.values[-1] - y[-1]
         bands[2 if jump > 0 else 1] += jump

@@ -6,16 +6,16 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ...arithmetic.decimals import Floats
+from ...arithmetic.sizes import unit_of
 from ...errors import DIV0, LsqError, counted
 from ...inference.intervals import t_multiplier
 from ..calendar import Integers
-from .series import Series, unit_of
 
 _MOST_ORIGINS, _FEWEST_ROWS = 12, 3
 _SLACK = 1e-12  # so that rounding does not put an exact forecast outside its band
 
-# From the first so many rows, for some later rows: the forecasts, lower bounds and upper bounds.
-Forecaster: TypeAlias = Callable[[int, slice], Floats]
+# For some rows, from all those before them: the forecasts, lower bounds and upper bounds.
+Forecaster: TypeAlias = Callable[[slice], Floats]
 
 
 class Score(NamedTuple):
@@ -46,7 +46,7 @@ def origins(periods: Integers, horizon: int, cycle: int) -> list[slice]:
 
 @np.errstate(all="ignore")
 def score(forecaster: Forecaster, y: Floats, tests: list[slice]) -> Score:
-    forecast, lower, upper = np.hstack([forecaster(rows.start, rows) for rows in tests])
+    forecast, lower, upper = np.hstack([forecaster(rows) for rows in tests])
     actual = np.concatenate([y[rows] for rows in tests])
     misses, sizes = np.abs(actual - forecast), np.abs(actual)
     slack = _SLACK * sizes.max()
@@ -58,23 +58,23 @@ def score(forecaster: Forecaster, y: Floats, tests: list[slice]) -> Score:
     )
 
 
-def repeating(series: Series, cycle: int, level: float) -> Forecaster:
+def repeating(periods: Integers, y: Floats, cycle: int, level: float) -> Forecaster:
     """The last value at the same place in the cycle, with the band of a random walk."""
-    periods, unit = series.periods, unit_of(series.y)
-    y, order = series.y / unit, np.argsort(periods % cycle, kind="stable")
-    follows = np.diff(periods[order] % cycle) == 0
+    unit, phases = unit_of(y), periods % cycle
+    y, order = y / unit, np.argsort(phases, kind="stable")
+    follows = np.diff(phases[order]) == 0
     later = order[1:][follows]
     squares = np.diff(y[order])[follows] ** 2 / (np.diff(periods[order])[follows] / cycle)
 
-    def forecaster(count: int, rows: slice) -> Floats:
-        latest = np.full(cycle, count - 1)
-        places, back = np.unique(periods[count - 1 :: -1] % cycle, return_index=True)
-        latest[places] -= back
-        sources, seen = latest[periods[rows] % cycle], squares[later < count]
-        spread = np.sqrt(
-            seen.sum() / len(seen) * np.ceil((periods[rows] - periods[sources]) / cycle)
+    def forecaster(rows: slice) -> Floats:
+        latest = np.full(cycle, -1)
+        np.maximum.at(latest, phases[: rows.start], np.arange(rows.start))
+        sources = np.where(latest < 0, rows.start - 1, latest)[phases[rows]]
+        seen, cycles = (
+            squares[later < rows.start],
+            np.ceil((periods[rows] - periods[sources]) / cycle),
         )
-        reach = t_multiplier(level, len(seen)) * spread
+        reach = t_multiplier(level, len(seen)) * np.sqrt(seen.sum() / len(seen) * cycles)
         return np.multiply(unit, [y[sources], y[sources] - reach, y[sources] + reach], dtype=float)
 
     return forecaster

@@ -1,7 +1,5 @@
 """A series as its trend, its season and what is left."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ...arithmetic.decimals import Floats
@@ -11,19 +9,9 @@ from .series import Series, adjusted
 _SHORTEST_AVERAGE = 3
 
 
-class Decomposition(NamedTuple):
-    """Row for row. The season and the remainder are factors, or else amounts to add."""
-
-    trend: Floats
-    season: Floats
-    adjusted: Floats
-    remainder: Floats
-    are_factors: bool
-    season_lengths: tuple[int, ...]
-
-
 @np.errstate(all="ignore")
-def decomposed(series: Series) -> Decomposition:
+def decomposed(series: Series) -> Floats:
+    """Rows of the trend, the season, y without it, and the remainder: factors, or else amounts."""
     are_factors = bool(series.y.min() > 0)
     parts = adjusted(series, power=0 if are_factors else 1)
     lengths, values = parts.season.lengths, filled(parts.values, parts.ordinary)
@@ -38,4 +26,14 @@ def decomposed(series: Series) -> Decomposition:
     trend, season = trend[parts.known] * parts.unit, season[parts.known]
     without = np.divide if are_factors else np.subtract
     rest = without(series.y, season)
-    return Decomposition(trend, season, rest, without(rest, trend), are_factors, lengths)
+    return np.array([trend, season, rest, without(rest, trend)])
+
+
+def next_indices(series: Series) -> tuple[Floats, bool]:
+    """For the cycle after the data, whose length is given, and whether they are factors."""
+    [length], are_factors = series.cycles.lengths, bool(series.y.min() > 0)
+    parts = adjusted(series, length, 0 if are_factors else 1)
+    indices = parts.season.indices[-length:]
+    if are_factors:
+        return np.exp(indices) / np.exp(indices).mean(), True
+    return indices * parts.unit, False

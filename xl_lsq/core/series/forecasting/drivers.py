@@ -5,13 +5,25 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arithmetic.decimals import Floats
+from ...arithmetic.sizes import unit_of
 from ...errors import DIV0, LsqError, counted
-from .series import Series, adjusted, unit_of
+from .series import Series, adjusted
 
+MOST_DRIVERS = 50
 _CORRELATIONS = (0.0, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99)
 _MOST_HARMONICS = 26
 _FEWEST_DF = 4
 _NEGLIGIBLE = 1e-9
+
+
+class Drivers(NamedTuple):
+    """A row for each driver."""
+
+    past: Floats  # a column for each row of the data
+    ahead: Floats  # and for each period after it
+
+    def at(self, steps: Floats) -> Floats:
+        return self.ahead[:, np.ceil(steps).astype(np.intp) - 1]
 
 
 class Effects(NamedTuple):
@@ -33,7 +45,8 @@ def driver_effects(series: Series, past: Floats, ahead: Floats) -> Effects:
     past, ahead = past - centre, ahead - centre
     unit, time = unit_of(series.y), (series.periods - series.periods[0]) / series.span
     y, terms = series.y / unit, np.vstack([past, np.ones(n), time])
-    _refuse_unknowable(terms, ahead)
+    later = (series.span + np.arange(ahead.shape[1])) / series.span
+    refuse_unknowable(np.hstack([past, ahead]), np.append(time, later)[None], n)
 
     slopes, loadings = _generalised(terms, y)
     lengths = adjusted(series._replace(y=y - slopes[:count] @ past)).season.lengths
@@ -52,18 +65,21 @@ def _harmonics(series: Series, length: int) -> Floats:
     return np.vstack([np.cos(angles), np.sin(angles[: (length - 1) // 2])])
 
 
-def _refuse_unknowable(terms: Floats, ahead: Floats) -> None:
-    """Drivers may overlap, with each other or the trend, so long as they go on doing so."""
-    count, n = len(ahead), terms.shape[1]
-    _, sizes, directions = np.linalg.svd(np.linalg.qr(terms.T, mode="r"))
-    blind = directions[sizes < _NEGLIGIBLE * sizes[0]]
-    step = 1 - terms[-1, n - 1]
-    future = np.vstack([ahead, np.ones(ahead.shape[1]), 1 + step * np.arange(ahead.shape[1])])
-    if (unseen := blind[np.abs(blind @ future).max(axis=1, initial=0) > 1e-6]).size:
+def refuse_unknowable(drivers: Floats, trend: Floats, n: int) -> None:
+    """Drivers may overlap in the first n periods, so long as they go on doing so after them."""
+    count, sizes = len(drivers), np.array([unit_of(row) for row in drivers])
+    terms = np.vstack([drivers / sizes[:, None], trend, np.ones(drivers.shape[1])])
+    _, lengths, directions = np.linalg.svd(np.linalg.qr(terms[:, :n].T, mode="r"))
+    blind = directions[np.count_nonzero(lengths > _NEGLIGIBLE * lengths[0]) :]
+    # With too few rows every direction is blind, which the fit says better.
+    if (
+        n >= len(terms)
+        and (unseen := blind[(np.abs(blind @ terms[:, n:]) > 1e-6).any(axis=1)]).size
+    ):
         raise LsqError(
             DIV0,
             f"Driver {np.argmax(np.abs(unseen[0, :count])) + 1} never varies in the data, or only "
-            "with the trend or the other drivers, so its effect ahead is unknown.",
+            "with the trend, the season or other drivers, so its effect ahead is unknown.",
         )
 
 

@@ -5,22 +5,27 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ...arithmetic.decimals import Floats
-from .seasons import by_cycle, median, middling_power, to_scale
+from ...arithmetic.sizes import median
+from .seasons import by_cycle, middling_power, to_scale
 
 _FEWEST = 8
 _PEAK, _EDGE = 7.0, 2.0  # in median steps
 _DWARFS = 6
 _PERIODS_PER_EPISODE = 40
 _ROUNDING = 1e-9
+_BLOCK = 2048
 
 
 def _running_median(z: Floats, reach: int) -> Floats:
     """Past each end the level is the median of three, so two values there are a new level."""
     lag = min(2 * reach, len(z) // 4)
-    line = median(z[lag:] - z[:-lag]) / lag * np.arange(len(z))
+    line = median(z[lag:] - z[:-lag]) / lag * np.arange(len(z), dtype=float)
     z = z - line
     padded = np.concatenate([np.full(reach, median(z[:3])), z, np.full(reach, median(z[-3:]))])
-    return np.asarray(np.sort(sliding_window_view(padded, 2 * reach + 1))[:, reach] + line)
+    windows = sliding_window_view(padded, 2 * reach + 1)
+    for start in range(0, len(z), _BLOCK):
+        line[start : start + _BLOCK] += np.sort(windows[start : start + _BLOCK])[:, reach]
+    return np.asarray(line)
 
 
 def _phase_medians(values: Floats, length: int) -> Floats:

@@ -11,7 +11,7 @@ from ...inference.intervals import f_tail
 _DISCOUNTS = np.array([1.0, 0.85, 0.7, 0.55, 0.4])[:, None, None]
 _TEMPER = 0.3  # remainders are correlated, so their likelihood overstates the evidence
 _FIRST_HARMONICS = 6
-_STRICT = 0.001
+STRICT = 0.001
 _ROUNDING = 1e-12  # of values near 1
 
 
@@ -31,7 +31,7 @@ class Cycles(NamedTuple):
 
 
 # With no calendar: quarters, months, working days, days, hours and weeks.
-UNKNOWN_CYCLES = Cycles((4, 12, 5, 7, 24, 52), _STRICT)
+UNKNOWN_CYCLES = Cycles((4, 12, 5, 7, 24, 52), STRICT)
 
 
 class Season(NamedTuple):
@@ -70,12 +70,6 @@ def from_scale(z: Floats, power: float) -> Floats:
 def middling_power(y: Floats) -> float:
     """One that suits both a season that adds and one that multiplies."""
     return 0.5 if y.min() >= 0 else 1
-
-
-def median(values: Floats) -> float:
-    """np.median takes ten times as long on a short series."""
-    ordered = np.sort(values)
-    return float(ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2
 
 
 def filled(values: Floats, known: NDArray[np.bool_]) -> Floats:
@@ -226,7 +220,7 @@ def find_season(
     while lengths:
         (p, _), length = min((_p_value(z, known, length), length) for length in lengths)
         is_likely = length == cycles.lengths[0] and (n >= 2 * length or cycles.is_given)
-        if p >= (cycles.significance if is_likely else _STRICT):
+        if p >= (cycles.significance if is_likely else STRICT):
             break
         if power is None:
             power = _best_power(y, known, length)

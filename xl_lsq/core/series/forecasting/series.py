@@ -6,10 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arithmetic.decimals import Floats
+from ...arithmetic.sizes import unit_of
 from ..calendar import Integers
 from .outliers import wild_periods
 from .seasons import UNKNOWN_CYCLES, Cycles, Season, filled, find_season
+from .smoothing import LONGEST_HISTORY
 
+_CYCLES_KEPT = 8
 _LONGEST_EPISODE = 52
 _YEAR_IF_UNKNOWN = 4
 
@@ -24,12 +27,11 @@ class Series(NamedTuple):
     def span(self) -> int:
         return int(self.periods[-1] - self.periods[0]) + 1
 
-    def rows(self, which: slice) -> "Series":
-        return self._replace(periods=self.periods[which], y=self.y[which])
-
-    def last(self, span: int) -> "Series":
+    def recent(self) -> "Series":
+        """As much as a forecast can use."""
+        span = max(LONGEST_HISTORY, _CYCLES_KEPT * max(self.cycles.lengths, default=0))
         start = np.searchsorted(self.periods, self.periods[-1] - span, "right")
-        return self.rows(slice(start, None))
+        return self._replace(periods=self.periods[start:], y=self.y[start:])
 
 
 class Adjusted(NamedTuple):
@@ -47,11 +49,6 @@ class Adjusted(NamedTuple):
         return self.known & ~self.wild
 
 
-def unit_of(y: Floats) -> float:
-    """A power of two near the largest value, which scales without rounding."""
-    return float(np.ldexp(0.5, np.frexp(np.abs(y).max())[1]))
-
-
 def adjusted(series: Series, horizon: int = 0, power: float | None = None) -> Adjusted:
     """`power` fixes the scale of the season, which is otherwise chosen from the data."""
     unit, places = unit_of(series.y), series.periods - series.periods[0]
@@ -61,7 +58,7 @@ def adjusted(series: Series, horizon: int = 0, power: float | None = None) -> Ad
     season = find_season(y, known, series.cycles, horizon, power)
     year = series.per_year or max(season.lengths, default=_YEAR_IF_UNKNOWN)
     # One wild value can hide a season, so the calendar's is allowed for even if none was found.
-    likely = () if series.cycles is UNKNOWN_CYCLES else series.cycles.lengths
+    likely = () if series.cycles == UNKNOWN_CYCLES else series.cycles.lengths
     length = next((m for m in (*season.lengths, *likely) if 2 * m <= series.span), 0)
     wild = wild_periods(y, known, length, min(max(year, 2), _LONGEST_EPISODE))
     wild &= bool(length or not season.lengths)  # A peak that is seen once may be the season's.

@@ -1,0 +1,87 @@
+"""Breaks among a fit's findings, so that their rows are not taken for mistakes."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arithmetic.decimals import Floats
+from ..errors import counted, listed
+from ..models.fit import Fit
+from . import influence
+from .breaks import SHORTEST_STRETCH, evident_breaks
+from .residuals import Residuals
+
+_FEWEST_ROWS, _MOST_RUNS = 10, 3
+_LONG_SERIES, _WORTH_A_SEARCH = 100, 0.02
+
+
+class BreakFindings(NamedTuple):
+    sentences: list[str]
+    residuals: Residuals  # with a line for each stretch
+    is_left_out: NDArray[np.bool_]  # an outlier, alone or in a run
+    flags: influence.Flags  # of the rows that no break explains
+
+
+def is_a_series(fit: Fit) -> bool:
+    if len(fit.sample.x) > 1 or fit.sample.n < _FEWEST_ROWS:
+        return False
+    steps = np.diff(fit.sample.x[0])
+    return bool((steps > 0).all() or (steps < 0).all())
+
+
+def break_findings(
+    fit: Fit, residuals: Residuals, flags: influence.Flags, roots: Floats
+) -> BreakFindings:
+    """`roots` are those of the weights."""
+    x, sample, sentences = fit.sample.x[0], fit.sample, []
+    if len(starts := _starts(x, residuals, flags, roots)):
+        numbers, noun, suffix = sample.numbering
+        rows = [str(numbers[i]) for i in (starts if sample.kept is None else sample.kept[starts])]
+        sentences.append(
+            f"Break: the level or the slope changes at {noun}{'s' * (len(rows) > 1)} "
+            f"{listed(rows)}{suffix}, so one trend does not fit it all. "
+            "LSQ_BREAKS gives a line for each stretch."
+        )
+        later = (x >= x[starts, None]) * roots
+        residuals = residuals.with_terms(np.vstack([later, later * (x - x.mean()) / np.ptp(x)]))
+        # A short stretch is an episode of its own, in which no row is the odd one out.
+        stretch = np.searchsorted(x[starts], x, "right")
+        is_long = np.bincount(stretch)[stretch] >= _FEWEST_ROWS
+        sides = influence.flags(fit, residuals).outlier_side * is_long
+        flags = influence.Flags(sides, np.zeros(len(x), bool))
+
+    runs, is_alone = _runs(flags.outlier_side), np.ones(len(x), bool)
+    for run in runs:
+        is_alone[run] = False
+    for run in sorted(runs, key=len, reverse=True)[:_MOST_RUNS]:
+        side = "above" if flags.outlier_side[run[0]] > 0 else "below"
+        sentences.append(
+            f"Break: {counted(len(run), sample.numbering.noun)} together, from "
+            f"{sample.place(run[0])}, lie far {side} what the others predict. "
+            "That looks like an event or a new level."
+        )
+    alone = influence.Flags(flags.outlier_side * is_alone, flags.is_influential & is_alone)
+    return BreakFindings(sentences, residuals, flags.is_outlier, alone)
+
+
+def _runs(sides: Floats) -> list[NDArray[np.intp]]:
+    """Two or more outliers one after another, on one side."""
+    rows = np.flatnonzero(sides)
+    runs = np.split(rows, np.flatnonzero((np.diff(rows) > 1) | (np.diff(sides[rows]) != 0)) + 1)
+    return [run for run in runs if len(run) > 1]
+
+
+def _starts(
+    x: Floats, residuals: Residuals, flags: influence.Flags, roots: Floats
+) -> NDArray[np.intp]:
+    """The earliest row of each new stretch. Outliers too few to make a stretch are passed over."""
+    used = ~flags.is_outlier
+    for run in (runs := _runs(flags.outlier_side)):
+        used[run] = len(run) >= SHORTEST_STRETCH
+    # The search is slow, and in a long series any break that matters leaves one of these signs.
+    rows, may_skip = np.flatnonzero(used), len(x) > _LONG_SERIES and not runs
+    if may_skip and residuals.of_rows(rows).autocorrelation_p > _WORTH_A_SEARCH:
+        return rows[:0]
+    rows = rows[:: 1 if x[0] < x[-1] else -1]
+    return rows[evident_breaks(x[rows], (residuals.values / roots)[rows])]
