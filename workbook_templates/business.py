@@ -59,23 +59,28 @@ def revenue_forecast() -> Page:
     page.set_widths("A1", 12, 13, 3, 34, *[13] * 5)
     data = page.pasted("A", "B", "M2")
     page.paste_area("A1", ("Month", "Revenue"), samples.monthly_revenue(), (_DATE, _MONEY))
-    page.input("E5", "Trend", "trend_model", "exp", choices=("linear", "exp"))
-    page.input("E6", "Periods in a year", "season", 12.0)
+    page.input("E5", "Model", "trend_model", "auto", choices=("auto", "linear", "exp"))
+    page.input("E6", "Season, which auto finds for itself", "season", 12.0)
     page.input("E7", "Confidence", "level", 0.95, "0%")
-    a_year_on = f"LSQ_FORECAST(season+1,{data},trend_model,season)"
-    growth = f"=INDEX({a_year_on},season+1,2)/INDEX({a_year_on},1,2)-1"
-    page.figure("E9", "Growth a year, allowing for seasons", growth, _PERCENT)
-    page.figure("E10", "The same by a plain trend", f"=LSQ_CAGR({data})", _PERCENT)
+    arguments = f'{data},trend_model,IF(trend_model="auto","",season),level'
+    page.figure("E9", "Growth a year, allowing for seasons", f"=LSQ_CAGR({data})", _PERCENT)
+    page.figure("E10", "Mean error of past forecasts", "=F46", _PERCENT)
     page.figure("E11", "Revenue in the next 12 periods", "=SUM(F31:F42)", _MONEY)
     _section(page, "D30:H30", "The next 12 periods", "Date", "Forecast", "Lower", "Upper")
     money = formatted(styles.PLAIN, _MONEY)
     page.array(
         "R3:U14",
-        f"=LSQ_FORECAST(12,{data},trend_model,season,level)",
+        f"=LSQ_FORECAST(12,{arguments})",
         "E31",
         formatted(styles.PLAIN, _DATE),
         *[money] * 3,
     )
+    page.figure("E44", "Backtest, with periods ahead up to", "=MIN(12,INT(COUNT(B:B)/3))")
+    share = formatted(styles.PLAIN, _PERCENT)
+    backtest = f"=LSQ_BACKTEST($E$44,{arguments})"
+    page.array("R17:U21", backtest, "D45", styles.TEXT, money, share, share)
+    _section(page, "D45:G45", "Method", "Mean error", "As a share", "In the band")
+    page.printed = page.printed._replace(bottom=49)
     _plotted(page, _DATE)
     # The series of a date axis share their dates, so the forecast goes on below the history.
     last = _END + 12

@@ -7,7 +7,7 @@ from .core.errors import Refusal, quoted
 TEMPLATES = {
     "worked-table": "The worked least-squares table, in native formulas",
     "line-explorer": "Try your own line against the best one, in native formulas",
-    "revenue-forecast": "Revenue trend and seasonal forecast, with bands and growth",
+    "revenue-forecast": "Revenue forecast, with its bands, its backtest and growth",
     "stock-beta": "A stock's beta, with a rolling beta chart",
     "price-channel": "A price's trend channel",
     "cost-behaviour": "Fixed and variable cost: regression beside high-low",

@@ -14,7 +14,7 @@ POINTS, PRICES, INDEX = (np.column_stack(pair).tolist() for pair in ((X, Y), (DA
 PASTES = {
     "worked-table": ({"A7": POINTS}, "K8", ("LSQ_SLOPE", POINTS), None),
     "line-explorer": ({"A7": POINTS}, "L7", ("LSQ_SLOPE", POINTS), None),
-    "revenue-forecast": ({"A2": PRICES}, "F31", ("LSQ_FORECAST", 1, PRICES, "exp", 12), (0, 1)),
+    "revenue-forecast": ({"A2": PRICES}, "F31", ("LSQ_FORECAST", 1, PRICES), (0, 1)),
     "stock-beta": ({"A2": PRICES, "D2": INDEX}, "H9", ("LSQ_BETA", PRICES, INDEX, 0.04), (1, 1)),
     "price-channel": ({"A2": PRICES}, "E13", ("LSQ_CAGR", PRICES), None),
     "cost-behaviour": ({"A2": POINTS}, "F9", ("LSQ_HIGH_LOW", POINTS), (0, 1)),

@@ -49,14 +49,15 @@ def test_a_wild_month_goes_to_the_remainder_and_no_season_is_made_up():
 def test_growth_allows_for_a_season_as_a_term_for_each_month_would(months):
     y, x = SALES[:months], np.array(MONTHS[:months])
 
-    def growth(terms):
-        return np.expm1(365.25 * sm.OLS(np.log(y), np.column_stack([x, terms])).fit().params[0])
+    def growth(years, terms):
+        return np.expm1(sm.OLS(np.log(y), np.column_stack([years, terms])).fit().params[0])
 
-    seasonal, plain = growth(np.eye(12)[np.arange(months) % 12]), growth(np.ones(months))
+    seasonal = growth(np.arange(months) / 12, np.eye(12)[np.arange(months) % 12])
+    plain = growth(x / 365.25, np.ones(months))
     assert evaluate("LSQ_CAGR", y, x) == pytest.approx(seasonal, rel=1e-9)
     assert evaluate("LSQ_CAGR", y, x, None, 12) == pytest.approx(seasonal, rel=1e-9)
     assert evaluate("LSQ_CAGR", y, x, None, 0) == pytest.approx(plain, rel=1e-9)
-    assert evaluate("LSQ_CAGR", y, "months") == pytest.approx(seasonal, rel=0.01)
+    assert evaluate("LSQ_CAGR", y, "months") == pytest.approx(seasonal, rel=1e-9)
 
 
 def test_the_niles_one_break():

@@ -31,10 +31,11 @@ def growth_season(history: History, season: int | None) -> int:
 def yearly_growth(history: History, units_per_year: float, season: int) -> Decimal:
     sample = history.sample
     if season > 1:
-        # x less its season's mean gives the slope of a fit with a term for each season.
-        phases, x = history.periods % season, sample.x[0] - sample.x[0, 0]
-        means = np.bincount(phases, x)[phases] / np.bincount(phases)[phases]
-        sample = replace(sample, x=(x - means)[None])
+        # Time less its season's mean gives the slope of a fit with a term for each season.
+        phases, time = history.periods % season, history.places
+        means = np.bincount(phases, time)[phases] / np.bincount(phases)[phases]
+        sample = replace(sample, x=(time - means)[None])
+        units_per_year = history.line.per_year or units_per_year
     rate: Decimal = EXP.fit(sample).slopes[0]
     return (rate * Decimal(units_per_year)).exp() - 1
 
