@@ -3,9 +3,10 @@
 import string
 from collections.abc import Iterator
 from pathlib import Path
+from types import ModuleType
 
 from xl_lsq.cells.values import Cell, Grid, as_grid
-from xl_lsq.functions import FUNCTIONS
+from xl_lsq.functions import TOPICS
 from xl_lsq.functions.declaration import Function
 from xl_lsq.functions.examples import SHEET, example_formula, example_values
 
@@ -28,7 +29,7 @@ def _table(rows: Grid) -> Iterator[str]:
 
 
 def _entry(function: Function) -> Iterator[str]:
-    yield from (f"## {function.name}", "", f"`{function.signature}`", "", function.help, "")
+    yield from (f"### {function.name}", "", f"`{function.signature}`", "", function.help, "")
     yield from (f"- `{argument.name}`: {argument.help}" for argument in function.arguments)
     formula = example_formula(function.name, function.example)
     result = function(*example_values(function.example))
@@ -36,6 +37,26 @@ def _entry(function: Function) -> Iterator[str]:
         yield from ("", f"`{formula}` gives", "", *_table(as_grid(result)))
     else:
         yield from ("", f"`{formula}` gives {_text(result)}", "")
+
+
+def _contents() -> Iterator[str]:
+    rows: Grid = [["Topic", "Functions"]]
+    for topic, functions in TOPICS.items():
+        links = (f"[{f.name.removeprefix('LSQ_')}](#{f.name.lower()})" for f in functions)
+        rows.append([_heading_and_summary(topic)[0], ", ".join(links)])
+    return _table(rows)
+
+
+def _heading_and_summary(topic: ModuleType) -> tuple[str, str]:
+    heading, summary = str(topic.__doc__).split(": ", 1)
+    return heading, summary[0].upper() + summary[1:]
+
+
+def _section(topic: ModuleType) -> Iterator[str]:
+    heading, summary = _heading_and_summary(topic)
+    yield from (f"## {heading}", "", summary, "")
+    for function in TOPICS[topic]:
+        yield from _entry(function)
 
 
 def reference() -> str:
@@ -46,11 +67,12 @@ def reference() -> str:
         "",
         "<!-- Made by make_reference.py from the declarations in xl_lsq/functions. -->",
         "",
+        *_contents(),
         "[Reading the data](data.md) has the rules for ranges, models and errors. The examples",
         "use this sheet, and their results are shown to six digits.",
         "",
         *_table(sheet),
-        *(line for function in FUNCTIONS.values() for line in _entry(function)),
+        *(line for topic in TOPICS for line in _section(topic)),
     ]
     return "\n".join(lines)
 

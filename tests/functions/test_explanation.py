@@ -24,6 +24,8 @@ def text(*call):
         ("LSQ_FIT_POLY", 2, BOWL, X),
         ("LSQ_FIT_CURVE", "a*(x-b)^2", [["a", 1], ["b", 9]], BOWL, X),
         ("LSQ_COMPARE", GROWTH, X),
+        ("LSQ_CAGR", GROWTH, X + 1990),
+        ("LSQ_CHANNEL", GROWTH, X, "exp"),
         ("LSQ_BY", column(*"ab" * 15), GROWTH, X, "exp"),
     ],
     ids=lambda call: call[0],
@@ -67,6 +69,12 @@ def test_with_no_ordinary_fit_only_the_reading_is_explained(call):
     *_, note = sentences = explanation(*call, column(None, *BOWL[1:]), X)
     assert note == "Dropped 1 row with a blank or a gap marker: row 1 of the data."
     assert all(sentence.startswith("#N/A") for sentence in sentences[:-1])
+
+
+def test_perfect_growth_has_no_curvature():
+    found = text("LSQ_CAGR", 100 * 1.3 ** X[:10], X[:10] + 2010)
+    assert "Curvature" not in found
+    assert "passes through all 10 rows" in found
 
 
 def test_many_groups_are_named_and_cut_short():

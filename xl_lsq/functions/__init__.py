@@ -5,38 +5,36 @@ from typing import Any
 from ..cells.values import Cell, CellError, Grid
 from ..core.errors import quoted
 from . import (
-    algebra,
-    check,
-    choosing,
     coefficients,
-    figures,
+    comparisons,
+    diagnostics,
     forecasts,
     learning,
     markets,
     predictions,
-    tables,
+    statistics,
+    textbook,
     trends,
 )
 from .declaration import Function
 
-FUNCTIONS = {
-    function.name: function
-    for family in (
-        figures,
+# Each module is a topic, and its first line, "Heading: summary.", heads it in the reference.
+TOPICS = {
+    topic: [function for function in vars(topic).values() if isinstance(function, Function)]
+    for topic in (
         coefficients,
+        statistics,
         predictions,
-        tables,
-        check,
-        choosing,
+        diagnostics,
+        comparisons,
         forecasts,
         trends,
         markets,
-        algebra,
+        textbook,
         learning,
     )
-    for function in vars(family).values()
-    if isinstance(function, Function)
 }
+FUNCTIONS = {function.name: function for functions in TOPICS.values() for function in functions}
 
 
 def evaluate(name: str, *arguments: Any) -> Cell | Grid:

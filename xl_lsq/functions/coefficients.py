@@ -1,22 +1,35 @@
-"""Functions that give one row of coefficients."""
+"""Fitting: the coefficients and the equation of a line or curve."""
 
 from typing import Annotated
 
 from ..cells.block import Block
 from ..cells.observations import read_ranges
 from ..cells.options import read_starts, read_whole_number, single_cell
-from ..cells.values import Result, figure_grid
+from ..cells.values import (
+    Result,
+    figure_cell,
+    figure_grid,
+)
 from ..core.errors import VALUE, LsqError
 from ..core.models.ellipse import fit_ellipse as ellipse_through
+from ..core.models.equations import ALL_DIGITS
 from ..core.models.fit import Model
 from ..core.models.linear import polynomial
 from ..core.models.names import NAMED_MODELS
 from ..core.models.nonlinear import NonlinearModel
-from ..core.textbook.worked import line_from_statistics, line_from_sums
-from .check import findings
 from .declaration import Argument, Reader, worksheet_function
-from .examples import BLOCK, Ref
-from .parameters import Analysed, Analysis, Data, Ranges, Weights, cells, number, word
+from .examples import BLOCK, Ref, X, Y
+from .findings import findings
+from .parameters import (
+    Analysed,
+    Analysis,
+    Data,
+    Paired,
+    Ranges,
+    Weights,
+    cells,
+    word,
+)
 
 _METHOD = word(
     "method",
@@ -40,9 +53,29 @@ _CURVE = Reader(
 
 
 @worksheet_function(BLOCK)
+def slope(analysis: Paired) -> Result:
+    """The slope b of the least-squares line, or the b of a curve."""
+    if len(slopes := analysis.fit.slopes) > 1:
+        raise LsqError(VALUE, f"This fit has {len(slopes)} slopes, and not one: use LSQ_FIT.")
+    return figure_cell(slopes[0])
+
+
+@worksheet_function(Y, X)
+def intercept(analysis: Paired) -> Result:
+    """The intercept a of the least-squares line, or the a of a curve."""
+    return figure_cell(analysis.fit.intercept)
+
+
+@worksheet_function(BLOCK)
 def fit(analysis: Analysed) -> Result:
     """Any model's coefficients in a row: the constant, then one for each term."""
     return figure_grid([analysis.fit.coefficients])
+
+
+@worksheet_function(BLOCK, "exp")
+def equation(analysis: Analysed) -> Result:
+    """The fit as text, with enough digits that typing it into a cell reproduces it."""
+    return "y = " + analysis.fit.write_equation(ALL_DIGITS)
 
 
 def _exponential(data: Ranges, method: str, weights: Block | None) -> Analysis:
@@ -78,27 +111,3 @@ def fit_ellipse(points: Annotated[Block, cells("points", "Two columns, x and y."
     if data.variables.x is None:
         raise LsqError(VALUE, "points must be two columns of numbers.")
     return figure_grid([ellipse_through(data.sample)])
-
-
-@worksheet_function(5, 10, 10, 37, 30)
-def from_sums(
-    n: Annotated[float, number("n", "The number of points.")],
-    sum_x: Annotated[float, number("sum_x", "Σx.")],
-    sum_y: Annotated[float, number("sum_y", "Σy.")],
-    sum_xy: Annotated[float, number("sum_xy", "Σxy.")],
-    sum_x2: Annotated[float, number("sum_x2", "Σx².")],
-) -> Result:
-    """The intercept and slope of a line, from its sums alone."""
-    return figure_grid([line_from_sums(n, sum_x, sum_y, sum_xy, sum_x2)])
-
-
-@worksheet_function(100, 20, 60, 5, -0.5)
-def from_stats(
-    mean_x: Annotated[float, number("mean_x", "The mean of x.")],
-    mean_y: Annotated[float, number("mean_y", "The mean of y.")],
-    sd_x: Annotated[float, number("sd_x", "The standard deviation of x.")],
-    sd_y: Annotated[float, number("sd_y", "The standard deviation of y.")],
-    r: Annotated[float, number("r", "The correlation of x and y.")],
-) -> Result:
-    """The intercept and slope of a line, from summary statistics alone."""
-    return figure_grid([line_from_statistics(mean_x, mean_y, sd_x, sd_y, r)])

@@ -7,8 +7,8 @@ from ..cells.observations import read_ranges
 from ..cells.values import CellError, as_grid
 from ..core.errors import LsqError
 from . import FUNCTIONS
-from .check import findings, reading_notes
 from .declaration import Function
+from .findings import findings, reading_notes
 from .parameters import Analysis
 
 

@@ -1,4 +1,4 @@
-"""Forecasts, and how well they would have done."""
+"""Forecasts: the periods ahead, and how well the method would have done."""
 
 import math
 from collections.abc import Iterator

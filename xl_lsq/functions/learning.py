@@ -1,4 +1,4 @@
-"""Functions that fit by small steps."""
+"""Learning by small steps: gradient descent, LMS and the adaptive filter."""
 
 from dataclasses import replace
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Functions on lists of prices."""
+"""Markets: returns and betas from lists of prices."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -21,9 +21,9 @@ from ..core.series import dated
 from ..core.series.calendar import Days, usual_unit
 from ..core.solver.sample import Numbering, Sample
 from ..tables.dated_tables import DatedTable, dated_result, read_dated
-from .check import findings_of_each
 from .declaration import Argument, Reader, worksheet_function
 from .examples import MARKET, STOCK
+from .findings import findings_of_each
 from .parameters import cells, word
 
 _RETURNS = Numbering(noun="return", suffix="")

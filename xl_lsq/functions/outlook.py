@@ -15,7 +15,7 @@ from ..core.series.forecasting.automatic import Forecast
 from ..core.series.forecasting.drivers import Drivers
 from ..core.series.forecasting.methods import Method, forecast_steps
 from ..core.series.forecasting.named import fitted_trend
-from .check import findings, reading_notes
+from .findings import findings, reading_notes
 from .parameters import Analysis
 
 _MOST_EPISODES_NAMED = 4

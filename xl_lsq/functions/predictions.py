@@ -1,4 +1,4 @@
-"""Functions that apply a fit to new points."""
+"""Predictions: a fit at new x with its intervals, and x from a new y."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""Functions on a series that runs through time."""
+"""Trends: growth, seasons, breaks, channels, rolling fits and cost lines."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -22,9 +22,9 @@ from ..core.models.linear import EXP, LINEAR
 from ..core.series import trends
 from ..core.series.forecasting.decomposition import decomposed
 from ..core.series.rolling import rolling_fits
-from .check import findings, reading_notes
 from .declaration import Argument, Reader, worksheet_function
 from .examples import BLOCK, COSTS, QUARTERS
+from .findings import findings, reading_notes
 from .forecasts import Season
 from .parameters import MODEL, Analysis, Observed, Points, count
 

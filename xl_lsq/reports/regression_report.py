@@ -11,9 +11,9 @@ from ..core.errors import counted, quoted
 from ..core.inference.intervals import CLASSIC, Errors
 from ..core.models.fit import Fit, Model
 from ..core.series.calendar import epoch
-from ..functions.check import findings
+from ..functions.findings import findings
 from ..functions.parameters import Analysis
-from ..functions.tables import summary_sections
+from ..functions.statistics import summary_sections
 from ..tables.selection import Selection
 from . import styles
 from .fit_charts import LEVEL, FitCharts

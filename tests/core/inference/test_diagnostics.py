@@ -161,6 +161,7 @@ def test_a_season_is_named_and_is_taken_for_nothing_else(x, step, season, model)
 def test_the_cure_for_a_season_works_and_other_layouts_show_it():
     y, x = 300 + X[:36] + SHOP + NOISE[0, :36], serials(MONTHS)
     assert findings(y, [*map(list, zip(x, MONTHS.strftime("%b"), strict=True))]) == []
+    assert len(findings(100 + X[:36] + SHOP, x)) == 1
     assert findings(y[:24], x[:24])[0].startswith("Season")
     assert findings(y[::-1], x[::-1])[0].startswith("Season")
     assert findings(y, np.column_stack([NOISE[1, :36], x]))[0].startswith("Season")

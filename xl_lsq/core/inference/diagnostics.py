@@ -20,6 +20,7 @@ from .residuals import Residuals, is_perfect
 from .seasonality import Cycle, season_tests
 
 _SIGNIFICANCE = 0.002  # for each test, so that clean data seldom raises any alarm
+_NEGLIGIBLE = 1e-3  # of the SSE
 _FEWEST_DF, _MOST_NAMED, _HIGH_INFLATION = 4, 5, 10
 
 
@@ -40,6 +41,8 @@ def diagnose(fit: Fit, cycles: Sequence[Cycle] = ()) -> Diagnosis:
     # A season comes first, or its peaks would pass for outliers and its swings for correlation.
     seasonal = _check_season(found, fit, residuals, cycles, np.flatnonzero(~flags.is_outlier))
     if seasonal:
+        if seasonal.sse < _NEGLIGIBLE * residuals.sse:
+            return found  # what little is left may be only the unequal lengths of months
         residuals, flags = seasonal, influence.flags(fit, seasonal)
     is_outlier, is_broken = flags.is_outlier, False
     if is_a_series(fit):
@@ -119,13 +122,13 @@ def _check_season(
         tests += season_tests(residuals.of_rows(ordinary), of_ordinary, roots[ordinary])
     if not (significant := [test for test in tests if test.p < _SIGNIFICANCE / len(cycles)]):
         return None
-    _, length, step = max(significant, key=lambda test: test.f).cycle
+    length = max(significant, key=lambda test: test.f).cycle.length
+    cycle = next(cycle for cycle in cycles if cycle.length == length)  # with all the rows
     found.problems.append(
-        f"Season: the residuals repeat every {length} {step}s, which the model leaves out. "
+        f"Season: the residuals repeat every {length} {cycle.step}s, which the model leaves out. "
         f"Use LSQ_FORECAST with a season of {length}, or add to x a column of words that names "
-        f"each {step} of the cycle."
+        f"each {cycle.step} of the cycle."
     )
-    cycle = next(cycle for cycle in cycles if cycle[1:] == (length, step))
     return cycle.taken_out(residuals, roots)
 
 
@@ -174,7 +177,7 @@ def _check_curvature(
     if len(x) == 1:
         advice = [["Try another model; LSQ_COMPARE sets five side by side."]] * 2
     else:
-        trials.insert(0, _centred(x[:, rows]) ** 2)
+        trials.insert(0, _centred(x.take(rows, axis=1)) ** 2)
         advice = [[f"Add a column for the square of {quoted(name)}." for name in fit.sample.names]]
         advice += [['Add squares of the x columns, or try the "interactions" model.']] * 2
     for columns, sentences in zip(trials, advice, strict=True):

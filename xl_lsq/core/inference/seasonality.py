@@ -39,23 +39,18 @@ def season_tests(
     residuals: Residuals, cycles: Sequence[Cycle], root_weights: Floats
 ) -> list[SeasonTest]:
     """Leaves out a cycle that the rows are too few to test, or that the terms already allow for."""
-    tests = []
-    for cycle in cycles:
-        test = _f_test(residuals, cycle, root_weights)
-        # The test assumes independent errors, so a few years of share prices would often pass it.
-        # A season must also pass with the errors' autocorrelation removed (Cochrane–Orcutt).
-        if (
-            test
-            and test.p < 0.05
-            and not (rest := cycle.taken_out(residuals, root_weights)).are_zero
-        ):
-            whitened = residuals.prewhitened(max(rest.autocorrelation, 0))
-            if again := _f_test(
-                whitened, cycle._replace(seasons=cycle.seasons[1:]), root_weights[1:]
-            ):
-                test = test._replace(p=max(test.p, again.p))
-        tests += [test] if test else []
-    return tests
+    return [test for cycle in cycles if (test := _test(residuals, cycle, root_weights))]
+
+
+def _test(residuals: Residuals, cycle: Cycle, root_weights: Floats) -> SeasonTest | None:
+    test = _f_test(residuals, cycle, root_weights)
+    if test is None or test.p > 0.05 or (rest := cycle.taken_out(residuals, root_weights)).are_zero:
+        return test
+    # The F test assumes independent errors, so a few years of share prices would often pass it.
+    # A season must also pass with the errors' autocorrelation removed (Cochrane–Orcutt).
+    whitened = residuals.prewhitened(max(rest.autocorrelation, 0))
+    again = _f_test(whitened, cycle.of_rows(np.arange(1, len(root_weights))), root_weights[1:])
+    return test._replace(p=max(test.p, again.p)) if again else test
 
 
 def _f_test(residuals: Residuals, cycle: Cycle, root_weights: Floats) -> SeasonTest | None:

@@ -1,4 +1,4 @@
-"""Functions that set out one fit as a table."""
+"""Statistics: goodness of fit, standard errors and tests."""
 
 from collections.abc import Iterable
 from decimal import Decimal
@@ -9,55 +9,75 @@ import numpy as np
 from ..cells.block import Block
 from ..cells.error_cells import refuse_errors
 from ..cells.observations import Observations
+from ..cells.options import read_word
 from ..cells.values import (
     NOT_AVAILABLE,
     Cell,
+    CellError,
     Grid,
     Result,
     figure_cell,
     figure_grid,
-    number_array,
     number_grid,
 )
 from ..core.arithmetic.decimals import UNDEFINED, ZERO, Floats, precise
-from ..core.errors import NA, NUM, VALUE, LsqError
-from ..core.inference.influence import flags
+from ..core.errors import DIV0, NA, NUM, VALUE, LsqError
 from ..core.inference.intervals import CLASSIC, COEFFICIENT_COLUMNS, Errors, coefficient_table
-from ..core.inference.statistics import statistic_or_nan
+from ..core.inference.statistics import STATISTICS, statistic, statistic_or_nan
 from ..core.models import generalised
 from ..core.models.curve import Role
 from ..core.models.fit import Fit
-from ..core.textbook.worked import FORMS, worked_columns
 from .declaration import worksheet_function
 from .examples import BLOCK, Ref
 from .parameters import (
     Analysed,
     Analysis,
     Level,
-    Line,
     Observed,
+    Paired,
     StandardErrors,
     cells,
-    word,
 )
 
-RESIDUAL_COLUMNS = ("Fitted", "Residual", "Studentized", "Leverage", "Cook's distance", "Flag")
-_FORM = word(
-    "form",
-    '"basic" (the default), "full" to add y², ŷ and the residual, or "centred".',
-    *FORMS,
-)
 _COVARIANCE = cells(
     "covariance", "The errors' covariance, with a row and a column for each row of data."
 )
-_FLAGS = ("", "outlier", "influential", "outlier, influential")
 
 
 @worksheet_function(BLOCK)
-def table(line: Line, form: Annotated[str, _FORM]) -> Result:
-    """The worked table of a straight line: x, y, xy, x² and residual², then a row of sums."""
-    headings, columns, sums = worked_columns(line.fit, form)
-    return number_array(np.vstack([np.column_stack(columns), sums])).under(headings)
+def sse(analysis: Analysed) -> Result:
+    """The sum of squared errors, in y's own units whatever the model."""
+    return figure_cell(analysis.fit.sse)
+
+
+@worksheet_function(BLOCK, "exp")
+def rsq(analysis: Paired) -> Result:
+    """R², the share of the variation in y that the fit explains."""
+    return figure_cell(statistic(analysis.fit, "r2"))
+
+
+@worksheet_function("se", BLOCK)
+def stat(
+    names: Annotated[Block, cells("name", f"One of {', '.join(STATISTICS)}. Or a range of them.")],
+    analysis: Paired,
+) -> Result:
+    """A statistic of the fit, by name. A range of names gives a range of results."""
+
+    def named(name: Cell) -> Cell:
+        if isinstance(name, CellError):
+            return name
+        return figure_cell(statistic(analysis.fit, read_word(name, STATISTICS, "statistic")))
+
+    def in_table(name: Cell) -> Cell:
+        try:
+            return CellError(NA, "There is no name here.") if name is None else named(name)
+        except LsqError as error:
+            return CellError(NA if error.code == DIV0 else error.code, error.message)
+
+    height, width = names.shape
+    if (height, width) == (1, 1):
+        return named(names.cell(0, 0))
+    return [[in_table(names.cell(i, j)) for j in range(width)] for i in range(height)]
 
 
 def _coefficients(fit: Fit, level: float, errors: Errors) -> Grid:
@@ -119,26 +139,6 @@ def summary(analysis: Analysed, level: Level, errors: StandardErrors) -> Result:
     sections = summary_sections(analysis, level, errors)
     rows, width = [row for section in sections for row in (*section, [])][:-1], len(sections[-1][0])
     return [[*row, *[""] * (width - len(row))] for row in rows]
-
-
-@worksheet_function(BLOCK)
-def residuals(analysis: Analysed) -> Result:
-    """Each row's fit, residual, studentized residual, leverage, Cook's distance and flag."""
-    data, fit = analysis
-    found, inference = flags(fit), fit.inference
-    flag_numbers = found.is_outlier + 2 * found.is_influential
-    figures = [
-        fit.predict(fit.sample.x),
-        fit.residuals,
-        inference.studentized_residuals,
-        inference.leverages,
-        inference.cooks_distances,
-        flag_numbers,
-    ]
-    rows = number_array(np.column_stack(figures), NOT_AVAILABLE)
-    for number, flag in enumerate(_FLAGS):
-        rows.put(flag, np.s_[flag_numbers == number, -1])
-    return data.row_for_row(RESIDUAL_COLUMNS, rows)
 
 
 def _covariance_of_used_rows(block: Block, data: Observations) -> Floats:

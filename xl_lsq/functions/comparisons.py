@@ -1,4 +1,4 @@
-"""Functions that set several fits side by side: of models, of x columns, or of groups."""
+"""Comparisons: several fits side by side, of models, of x columns or of groups."""
 
 from dataclasses import replace
 from decimal import Decimal
@@ -22,9 +22,9 @@ from ..core.models.fit import Fit, Model, attempt
 from ..core.models.linear import LINEAR
 from ..core.models.names import NAMED_MODELS
 from ..core.solver.sample import Sample
-from .check import findings, findings_of_each, reading_notes
 from .declaration import worksheet_function
 from .examples import BLOCK, Ref
+from .findings import findings, findings_of_each, reading_notes
 from .parameters import Analysis, Modelled, Observed, cells, with_one_x, word
 
 MAX_GROUPS = 10_000

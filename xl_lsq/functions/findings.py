@@ -1,4 +1,4 @@
-"""LSQ_CHECK: what went wrong, or was left out, in plain words."""
+"""The sentences that LSQ_CHECK, the report and the Explain button give about a fit."""
 
 import itertools
 from collections.abc import Iterable, Iterator
@@ -6,21 +6,15 @@ from collections.abc import Iterable, Iterator
 from ..cells.findings import dropped_rows, time_readings
 from ..cells.observations import Observations
 from ..cells.time.cycles import cycles_in
-from ..cells.values import OUT_OF_RANGE, Result, figure_cell
+from ..cells.values import OUT_OF_RANGE, figure_cell
 from ..core.errors import NA, LsqError, counted, listed, quoted
 from ..core.inference.diagnostics import Diagnosis, diagnose
 from ..core.inference.residuals import is_perfect
 from ..core.inference.statistics import statistic
 from ..core.models.fit import Fit
-from .declaration import worksheet_function
-from .examples import BLOCK
-from .parameters import Analysed, Analysis
+from .parameters import Analysis
 
 _MOST_EXPLAINED = 5
-
-
-def _table(sentences: Iterable[str]) -> Result:
-    return [[sentence] for sentence in ("Finding", *sentences)]
 
 
 def _undefined_figures(fit: Fit) -> Iterator[str]:
@@ -87,21 +81,3 @@ def findings_of_each(
         yield from (f"{quoted(name)}: {sentence}" for sentence in sentences)
     if count > _MOST_EXPLAINED:
         yield f"Only the first {_MOST_EXPLAINED} of the {counted(count, noun)} were checked."
-
-
-def _what_the_model_lacks(fit: Fit) -> Iterator[str]:
-    """Why another function, given the same arguments, would show an error."""
-    try:
-        if len(fit.slopes) > 1:
-            yield f"LSQ_COEF gives its {len(fit.slopes)} slopes."
-    except LsqError as error:
-        yield error.message
-    if not fit.inference.has_standard_errors:
-        yield "It has no standard errors, so they show #N/A."
-
-
-@worksheet_function(BLOCK, on_error=lambda error: _table([f"{error.code}: {error}"]))
-def check(analysis: Analysed) -> Result:
-    """The cause of an error, the rows left out, and what the residuals say, in plain words."""
-    *found, verdict = findings(analysis)
-    return _table([*found, " ".join([verdict, *_what_the_model_lacks(analysis.fit)])])
