@@ -1,4 +1,4 @@
-"""Data that a function needs to run through time."""
+"""Observations as a time series: oldest first, with no time twice."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,7 +18,7 @@ from .label_axis import LabelAxis
 
 @dataclass(frozen=True)
 class TimeSeries:
-    sample: Sample  # oldest first, with time as its one x. `kept` gives each row's first position
+    sample: Sample  # oldest first, with time as its one x. `kept` gives each row's input position
     axis: TimeAxis
 
     def __post_init__(self) -> None:
@@ -42,7 +42,7 @@ class TimeSeries:
         return History.of(self.sample, self.timeline)
 
     def later(self, cells: Block) -> Floats:
-        """A column of other cells as x, or NaN. A label with no year is its next turn."""
+        """A column of other cells as x, or NaN. A label with no year means its next one."""
         axis = LabelAxis.of_years() if self.axis == YEARS else self.axis
         return axis.read(cells, after=float(self.sample.x[0, -1]))
 

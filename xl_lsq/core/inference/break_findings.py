@@ -33,7 +33,7 @@ def is_a_series(fit: Fit) -> bool:
 def break_findings(
     fit: Fit, residuals: Residuals, flags: influence.Flags, roots: Floats
 ) -> BreakFindings:
-    """`roots` are those of the weights."""
+    """`roots` are the square roots of the weights."""
     x, sample, sentences = fit.sample.x[0], fit.sample, []
     if len(starts := _starts(x, residuals, flags, roots)):
         numbers, noun, suffix = sample.numbering
@@ -45,7 +45,7 @@ def break_findings(
         )
         later = (x >= x[starts, None]) * roots
         residuals = residuals.with_terms(np.vstack([later, later * (x - x.mean()) / np.ptp(x)]))
-        # A short stretch is an episode of its own, in which no row is the odd one out.
+        # A short stretch is one episode, so none of its rows is called an outlier.
         stretch = np.searchsorted(x[starts], x, "right")
         is_long = np.bincount(stretch)[stretch] >= _FEWEST_ROWS
         sides = influence.flags(fit, residuals).outlier_side * is_long

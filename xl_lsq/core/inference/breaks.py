@@ -12,11 +12,11 @@ from ..arithmetic.sizes import median, unit_of
 SHORTEST_STRETCH = 3
 MOST_EXACT = 5000  # rows
 _COARSE_PLACES = 1000
-_BLOCK = 32  # of ends at a time, which stays in the cache
+_BLOCK = 32  # stretch ends that are worked on at a time, to stay in the cache
 _PENALTY = 6.5  # with which about 2% of straight lines with noise show a break
 _STRICT_PENALTY = 12  # and about 0.2%
 _MOST_EVIDENT = 3
-_OF_A_WALK = 0.7  # independent errors would give 0.5
+_OF_A_WALK = 0.7  # the most SSE, as a share of a random walk's. Independent errors give 0.5
 _JUMP = 8  # in median steps
 _ROUNDING = 1e-14
 
@@ -95,7 +95,7 @@ def stretches(x: Floats, y: Floats, most: int, penalty: float = _PENALTY) -> NDA
 
 
 def evident_breaks(x: Floats, y: Floats) -> list[int]:
-    """The rows that start a new stretch, where neither a curve nor wandering explains it."""
+    """The rows that start a new stretch, unless a curve or a random walk fits as well."""
     edges = stretches(x, y, _MOST_EVIDENT, _STRICT_PENALTY)
     if not (starts := edges[1:-1].tolist()):
         return []

@@ -21,7 +21,7 @@ def decomposed(series: Series) -> Floats:
         mean = moving_average(season, window)
         season, values = season / mean, values * mean
     trend = moving_average(values, window) if series.span > window else values
-    if are_factors:  # Carried on to an end, a steep fall could cross zero.
+    if are_factors:  # A steep fall could cross zero where it is extrapolated to an end.
         trend = np.maximum(trend, values.min() / 2)
     trend, season = trend[parts.known] * parts.unit, season[parts.known]
     without = np.divide if are_factors else np.subtract

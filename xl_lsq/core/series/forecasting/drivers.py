@@ -53,7 +53,7 @@ def driver_effects(series: Series, past: Floats, ahead: Floats) -> Effects:
     seasonal = np.vstack([terms, *(_harmonics(series, length) for length in lengths)])
     if lengths and n >= len(seasonal) + _FEWEST_DF:
         slopes, loadings = _generalised(seasonal, y)
-    # The smoothers' level has the doubt about the latest effects in it already.
+    # The smoothed level absorbs any error in the latest effects, so only a change adds error.
     change = ahead - past[:, -_FEWEST_DF:].mean(axis=1, keepdims=True)
     error = np.linalg.norm(loadings[:count].T @ change, axis=0)
     return Effects(unit * (slopes[:count] @ past), unit * (slopes[:count] @ ahead), unit * error)

@@ -17,7 +17,7 @@ _BLOCK = 2048
 
 
 def _running_median(z: Floats, reach: int) -> Floats:
-    """Past each end the level is the median of three, so two values there are a new level."""
+    """Each end is padded with the median of its three values, so two there set a new level."""
     lag = min(2 * reach, len(z) // 4)
     line = median(z[lag:] - z[:-lag]) / lag * np.arange(len(z), dtype=float)
     z = z - line
@@ -50,7 +50,7 @@ def wild_periods(y: Floats, known: NDArray[np.bool_], length: int, reach: int) -
         z = z - _phase_medians(np.where(known, z - _running_median(z, length // 2), np.nan), length)
     steps = np.diff(z[known])
     sizes = np.abs(z - _running_median(z, reach)) * known
-    # At an end nothing shows a return, so the step there must dwarf those beside it.
+    # An end value cannot be seen to revert, so its step must dwarf those beside it.
     for end, beside in ((0, steps[1:_FEWEST]), (-1, steps[-_FEWEST:-1])):
         sizes[end] *= abs(steps[end]) > _DWARFS * np.abs(beside).max()
     unit = max(median(np.abs(steps - median(steps))), 1.5 * median(sizes[known]), _ROUNDING)

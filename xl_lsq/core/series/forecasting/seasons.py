@@ -68,12 +68,12 @@ def from_scale(z: Floats, power: float) -> Floats:
 
 
 def middling_power(y: Floats) -> float:
-    """One that suits both a season that adds and one that multiplies."""
+    """A Box–Cox power between those of an additive and a multiplicative season."""
     return 0.5 if y.min() >= 0 else 1
 
 
 def filled(values: Floats, known: NDArray[np.bool_]) -> Floats:
-    """With a straight line across each gap."""
+    """With each gap interpolated linearly."""
     if known.all():
         return values
     return np.asarray(np.interp(np.arange(len(values)), np.flatnonzero(known), values[known]))
@@ -120,14 +120,14 @@ def _remainders(values: Floats, known: NDArray[np.bool_], length: int) -> Floats
 
 
 def _off_trend(values: Floats, known: NDArray[np.bool_], length: int) -> Floats:
-    """The residuals from a straight line with its own height at each place in the cycle."""
+    """The residuals from a regression on time and an indicator for each season."""
     time = _remainders(np.arange(len(values), dtype=float), known, length)
     values = _remainders(values, known, length)
     return values - time * (float(time @ values) / max(float(time @ time), 1))
 
 
 def _p_value(z: Floats, known: NDArray[np.bool_], length: int) -> tuple[float, float]:
-    """An F test after Cochrane and Orcutt's step, or wandering would pass for a season.
+    """An F test after prewhitening (Cochrane–Orcutt), or a random walk would seem seasonal.
 
     Minus F comes second, to order p values that are too small for a double.
     """

@@ -75,7 +75,7 @@ def smoothed(y: Floats, horizon: int, count: int, *, has_slope: bool) -> Smoothe
 
 
 def _first_state(level: Floats, slope: Floats, errors: Floats) -> Floats:
-    """The normal equations of the errors on the other two, for each column."""
+    """The first level and slope: least squares of `errors` on the two, for each grid point."""
     pairs = (level, level), (level, slope), (slope, slope), (level, errors), (slope, errors)
     a, b, c, u, v = (np.einsum("lg,lg->g", *pair) for pair in pairs)
     c = np.where(c > 0, c, 1)  # a filter without a slope
