@@ -9,6 +9,7 @@ import statsmodels.api as sm
 from workbook_templates.__main__ import BUILDERS
 from xl_lsq import CellError, evaluate
 from xl_lsq.files.engine import Engine
+from xl_lsq.files.xlsx_formulas import to_calculate
 from xl_lsq.templates import TEMPLATES, template_path
 
 lengths = pytest.mark.parametrize("length", [7, 700])
@@ -44,7 +45,7 @@ def pasted(tmp_path):
         for address, value in dict(inputs).items():
             sheet[address] = value
         book.save(tmp_path / "pasted.xlsx")
-        engine = Engine(tmp_path / "pasted.xlsx")
+        engine = Engine(to_calculate(tmp_path / "pasted.xlsx"))
         engine.workbook.evaluate_all()
 
         def value(address):
@@ -162,7 +163,7 @@ def test_data_below_a_long_gap_is_still_read(tmp_path, row, rows_read):
     book = openpyxl.load_workbook(template_path("cost-behaviour"))
     book.active[f"A{row}"] = book.active[f"B{row}"] = 1
     book.save(tmp_path / "pasted.xlsx")
-    engine = Engine(tmp_path / "pasted.xlsx")
+    engine = Engine(to_calculate(tmp_path / "pasted.xlsx"))
     assert engine.workbook.evaluate_cell("Cost behaviour", 2, 13) == rows_read
 
 

@@ -11,6 +11,7 @@ from typing import Any
 from xl_lsq.cells.addresses import LAST_ROW, Area
 from xl_lsq.cells.values import Cell, CellError
 from xl_lsq.files.engine import Engine
+from xl_lsq.files.xlsx_formulas import to_calculate
 from xl_lsq.files.xlsx_painter import Painter, paint
 from xl_lsq.reports import styles
 from xl_lsq.reports.layout import Chart, Entry, Formula, Report, Style
@@ -160,7 +161,7 @@ class Page:
             (draft := Path(folder, "draft.xlsx")).write_bytes(
                 self._painted(lambda row, column: None)
             )
-            engine = Engine(draft)
+            engine = Engine(to_calculate(draft))
         engine.workbook.evaluate_all()
 
         def value(row: int, column: int) -> Cell:

@@ -1,8 +1,11 @@
 import json
+import math
 
 import pytest
 import xlsxwriter
 
+from tests.support.grids import assert_matches, column
+from tests.support.shared import cell_or_object
 from xl_lsq.package import read_parts, zipped
 
 
@@ -57,3 +60,49 @@ def test_names_tables_and_saved_values(run, tmp_path, saved_by, slope):
         path.write_bytes(zipped(parts))
     for formula in ("=LSQ_SLOPE(points)", "=LSQ_SLOPE(Sales[v], Sales[t])", "=LSQ_SLOPE(B:C)"):
         assert run("eval", path, formula)[1].strip() == slope
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("LN(A2:A4)", column(0, math.log(2), math.log(3))),
+        ("SQRT(A2:A3-2)", [[{"error": "#NUM!"}], [0]]),
+        ("LOG(A2:B3*2, {2,6})", [[1, 1], [2, math.log(10, 6)]]),
+        ("MONTH(45322+A2:A3-2)", column(1, 1)),
+        ("MONTH(EDATE(45322,A2:A3))", column(2, 3)),
+        ("ISNUMBER(B4:B5)", column(True, False)),
+        ("ISBLANK(B4:B5)", column(False, True)),
+        ("ISERROR(1/(A2:A3-1))", column(True, False)),
+        ("LEN(A1:B1&A2:B2)", [[2, 2]]),
+        ("ROUND(A2:A4/3, A2:A3)", [[0.3], [0.67], [{"error": "#N/A"}]]),
+        ("SUMPRODUCT(--ISNUMBER(B1:B5))", 3),
+        ("SUMIF(A2:A4, A3:A4, B2:B4)", column(5, 7)),
+        ("VLOOKUP(A3:A4, A2:B4, 2, FALSE)", column(5, 7)),
+        ("ROW(A2:A4)", column(2, 3, 4)),
+        ("LET(v, A2:A3, ABS(-v))", column(1, 2)),
+        ("LSQ_SLOPE(LN(A2:A4^3), ln(A2:A4))", 3),
+    ],
+)
+def test_functions_that_work_cell_by_cell(run, data, formula, expected):
+    found = json.loads(run("eval", data, formula, "--json")[1], object_hook=cell_or_object)
+    assert_matches(found, json.loads(json.dumps(expected), object_hook=cell_or_object))
+
+
+@pytest.mark.parametrize(
+    ("text", "formula", "options", "expected"),
+    [
+        ('x,y,refs\n1,1.125,"1,2"\n2,2.125,\n3,3.125,\n', "LSQ_SLOPE(A:B)", (), "1"),
+        ("x;y;v\n1;1,125;1.2\n2;2,125;1.2\n", "LSQ_SLOPE(A:B)", ("--decimal", "comma"), "1"),
+        ("2008-09,100\n2009-10,110\n2010-11,121\n", "LSQ_CAGR(A:B)", (), "0.1"),
+        ("Jan-24\n10\n20\n30\n", "LSQ_SLOPE(A:A)", (), "10"),
+        (
+            "Sales by month\n\nMonth,Sales\nno.,$\nJan,10\nFeb,20\nTotal,30\n",
+            "LSQ_SLOPE(A:B)",
+            (),
+            "10",
+        ),
+    ],
+)
+def test_a_text_file_is_read_by_the_cells_in_use(run, tmp_path, text, formula, options, expected):
+    (path := tmp_path / "data.csv").write_text(text)
+    assert run("eval", path, formula, *options)[1:] == (expected + "\n", "")

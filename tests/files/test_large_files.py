@@ -62,14 +62,30 @@ def test_progress_shows_on_a_terminal_only(long_file):
     assert all(words in shown for words in ("Reading long.xlsx", "Writing out.xlsx", "0%"))
 
 
-def far_corner(address):
-    def write(path):
-        with xlsxwriter.Workbook(path) as book:
-            sheet = book.add_worksheet()
-            sheet.write_column("A1", [1, 2, 3])
-            sheet.write(address, 1)
+def within_caps(*arguments):
+    capped = 'ulimit -d 700000 && ulimit -t 20 && exec "$@"'
+    command = ["sh", "-c", capped, "sh", sys.executable, "-m", "xl_lsq", *arguments]
+    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    return subprocess.run(command, capture_output=True, text=True, check=False, env=one_thread)
 
-    return write
+
+@posix
+@pytest.mark.parametrize("stray", ["W1048576", "XFD1048576", "B1048576", "XFD2"])
+def test_a_stray_cell_far_away_costs_nothing(tmp_path, stray):
+    with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["x", 1, 2, 3, 4])
+        sheet.write_column("B1", ["y", 3, 5, "=B3+2", 9])
+        sheet.write(stray, 1)
+    assert "Slope      2\n" in within_caps("table", path).stdout
+    assert within_caps("eval", path, "=LSQ_SLOPE(A1:B5)").stdout == "2\n"
+
+
+def diagonal(path):
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        for step in range(1000):
+            sheet.write(1000 * step, step, 1)
 
 
 def sparse(path):
@@ -91,16 +107,13 @@ def bomb(path):
         (lambda path: path.write_text("," * 30_000 + "\n1,2" * 1000), "30,031,001 cells"),
         (lambda path: path.write_text("1," * 25_000_001), "25,000,001 fields"),
         (sparse, "2,147,483,648 bytes"),
-        (far_corner("Z1000000"), "26,000,000 cells"),
-        (far_corner("XFD1048576"), "limit exceeded"),
+        (diagonal, "and the limit is 25,000,000"),
         (bomb, "limit of 1 GiB"),
     ],
 )
 def test_a_file_past_a_limit_is_refused_within_caps(tmp_path, write, words):
     write(path := tmp_path / "data")
-    capped = 'ulimit -d 1500000 && ulimit -t 20 && exec "$@"'
-    command = ["sh", "-c", capped, "sh", sys.executable, "-m", "xl_lsq", "table", path]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    done = within_caps("table", path)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert words in done.stderr
 

@@ -25,6 +25,10 @@ def column_number(letters: str) -> int:
     return number
 
 
+def sheet_prefix(name: str) -> str:
+    return "'" + name.replace("'", "''") + "'!"
+
+
 class Area(NamedTuple):
     top: int
     left: int

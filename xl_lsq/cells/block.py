@@ -139,12 +139,12 @@ class Block:
         )
         return copy
 
-    def typed(self) -> Self:
+    def typed(self, stays_text: Any = False) -> Self:
         """With numbers and dates for their text, as when a spreadsheet opens a text file."""
         if self.marks is None:
             return self
         kinds, contents = self.marks
-        is_value = np.isin(kinds, (Kind.NUMBER_TEXT, Kind.DATE_TEXT))
+        is_value = np.isin(kinds, (Kind.NUMBER_TEXT, Kind.DATE_TEXT)) & np.logical_not(stays_text)
         kinds = np.where(is_value, np.uint8(Kind.NUMBER), kinds)
         return type(self)(self.numbers, (kinds, contents) if (kinds > Kind.NUMBER).any() else None)
 

@@ -13,14 +13,15 @@ from .parsing.text import Kind
 def refuse_errors(blocks: Sequence[Block | None], numbering: Numbering = WITHIN_THE_DATA) -> None:
     """Raise the first error cell met, row by row."""
     found = [
-        (row, order, str(block.cell(row, column)))
+        (row, order, block.marks[1][row, column])
         for order, block in enumerate(blocks)
         if block and block.marks
         for row, column in np.argwhere(block.marks[0] == Kind.ERROR)[:1].tolist()
     ]
     if found:
-        row, _, code = min(found)
-        raise LsqError(code, f"There is a {code} error in {numbering.place(row)}.")
+        row, _, error = min(found, key=lambda place: place[:2])
+        where = f"There is a {error} error in {numbering.place(row)}."
+        raise LsqError(error.code, f"{where} {error.reason}".strip())
 
 
 def with_ends_as_gaps(block: Block) -> Block:

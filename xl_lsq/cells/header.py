@@ -37,7 +37,13 @@ def find_header(y: Block, x: Block | None, numbering: Numbering) -> Header:
     top = Block.side_by_side([block[first : first + _MOST_ROWS + _GLIMPSE] for block in blocks])
     if not top.marks or not top.marks[0][0].max() >= Kind.DATE_TEXT:
         return NO_HEADER
-    if not _names_the_columns(top, numbering.after(first)):
+    # A title leaves y's cell empty.
+    named = int(np.argmax(top.kinds()[:_MOST_ROWS, 0] > Kind.BLANK))
+    has_title = named and np.isnan(top.numbers[:named]).all()
+    has_title = has_title and _names_the_columns(top[named:], numbering.after(first + named))
+    if has_title:
+        first, top = first + named, top[named:]
+    elif not _names_the_columns(top, numbering.after(first)):
         return NO_HEADER
     kinds, count = top.kinds(), 1
     while x and count < min(_MOST_ROWS, len(kinds)) and _is_prose(top[count : count + 1]):

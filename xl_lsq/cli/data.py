@@ -15,7 +15,6 @@ from ..core.errors import Refusal
 from ..core.models.names import parse_model
 from ..core.series.calendar import date_system
 from ..files.file_reports import Choices, report_workbook, select_in_file, table_workbook
-from ..files.formulas import evaluate_formula
 from ..files.sheet import Sheet
 from ..output import check_output, write_whole
 from ..reports.regression_report import RegressionReport
@@ -25,7 +24,7 @@ from ..tables.selection import Selection
 from . import progress
 from .printing import aligned, cell_text, report_lines, source_lines, worked_table_lines
 
-_SETTLERS = {"decimal mark": "--decimal point or comma", "month first": "--dates dmy or mdy"}
+_SETTLERS = {"decimal mark or": "--decimal point or comma", "month first": "--dates dmy or mdy"}
 
 
 def _locale(options: Namespace) -> Locale:
@@ -82,6 +81,8 @@ def report(options: Namespace) -> None:
 
 
 def evaluate(options: Namespace) -> None:
+    from ..files.formulas import evaluate_formula  # the other commands need not wait for its engine
+
     with progress.stage("Calculating"):
         result = evaluate_formula(options.file, options.formula, options.sheet, _locale(options))
     if options.json:

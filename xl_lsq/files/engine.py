@@ -1,20 +1,20 @@
 """The formualizer calculation engine, with the LSQ_ functions in it."""
 
-import re
-import zipfile
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import formualizer
 
-from ..cells.addresses import Area, column_letters
+from ..cells.addresses import LAST_COLUMN, sheet_prefix
+from ..cells.block import Block
+from ..cells.parsing.text import Locale
 from ..cells.values import CellError, Result
 from ..core.errors import VALUE
 from ..core.series.calendar import date_system
 from ..functions import FUNCTIONS
 from ..functions.declaration import Function
-from ..package import read_parts, zipped
+from .cell_by_cell import PREFIX, SINGLE_VALUES, cell_by_cell, empty_workbook
+from .xlsx_formulas import Prepared
 
 _ERROR_CODES = {
     "Null": "#NULL!",
@@ -28,24 +28,32 @@ _ERROR_CODES = {
     "Calc": "#CALC!",
 }
 _ERROR_KINDS = {code: kind for kind, code in _ERROR_CODES.items()}
-_ARRAY_AREA = re.compile(rb'<f (?=[^>]*t="array")[^>]*ref="([A-Z]+\d+:[A-Z]+\d+)"')
-_PLAIN_CELL = re.compile(rb'<c r="([A-Z]+\d+)"[^>/]*>(?:<v>[^<]*</v>|<is>.*?</is>)</c>')
 
 
 class Engine:
-    def __init__(self, path: Path | None = None, *, is_1904: bool = False) -> None:
+    def __init__(
+        self, file: Prepared | None = None, locale: Locale | None = None, *, is_1904: bool = False
+    ) -> None:
         """An empty workbook, or an .xlsx file with its names and formulas."""
-        mode = formualizer.WorkbookMode.Ephemeral
         self.workbook = (
-            formualizer.Workbook.from_bytes(_with_room_to_spill(path), mode=mode)
-            if path
-            else formualizer.Workbook(mode=mode)
+            formualizer.Workbook.from_bytes(file.content, mode=formualizer.WorkbookMode.Ephemeral)
+            if file
+            else empty_workbook(is_1904=is_1904)
         )
         self.workbook.set_temporal_egress("serial")
-        self._is_1904 = is_1904
+        self._is_1904, self._locale = is_1904, locale or Locale()
         self._reasons: dict[str, str] = {}  # the engine's errors cannot carry these
         for name, function in FUNCTIONS.items():
             self.workbook.register_function(name, self._callback(function))
+        for name in SINGLE_VALUES:
+            self.workbook.register_function(PREFIX + name, cell_by_cell(name, is_1904=is_1904))
+
+    def height(self, sheet: str) -> int:
+        return self.extent(f"{sheet_prefix(sheet)}A:XFD") // LAST_COLUMN
+
+    def extent(self, address: str) -> int:
+        """How many cells whole rows or columns hold, as far as they are used."""
+        return self.workbook.range_page(address, limit=1, include_values=False).total
 
     def _callback(self, function: Function) -> Callable[..., Any]:
         def call(*values: Any) -> Any:
@@ -55,12 +63,17 @@ class Engine:
                 if argument.is_optional and values[index] == 0:
                     arguments[index] = None
             with date_system(is_1904=self._is_1904):
-                result = function(*arguments)
+                result = function(*map(self._as_block, arguments))
             if isinstance(result, CellError):
                 self._reasons.setdefault(result.code, result.reason)
             return to_engine(result)
 
         return call
+
+    def _as_block(self, argument: Any) -> Any:
+        return (
+            Block.of_rows(argument, locale=self._locale) if isinstance(argument, list) else argument
+        )
 
     def to_result(self, value: Any) -> Any:
         if isinstance(value, list):
@@ -80,19 +93,3 @@ def to_engine(result: Result) -> Any:
     if isinstance(result, CellError):
         return {"type": "Error", "kind": _ERROR_KINDS.get(result.code, "Value")}
     return result
-
-
-def _with_room_to_spill(path: Path) -> bytes:
-    """The engine spills every array formula, and its own saved values would be in the way."""
-    parts = read_parts(path)
-    for name, part in parts.items():
-        areas = [Area.parse(address.decode()) for address in _ARRAY_AREA.findall(part)]
-        if name.startswith("xl/worksheets/") and areas:
-            filled = {
-                f"{column_letters(column)}{row}".encode()
-                for top, left, bottom, right in areas
-                for row in range(top, bottom + 1)
-                for column in range(left, right + 1)
-            }
-            parts[name] = _PLAIN_CELL.sub(lambda cell: b"" if cell[1] in filled else cell[0], part)  # noqa: B023
-    return zipped(parts, zipfile.ZIP_STORED)

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from ..cells.addresses import Area
 from ..cells.parsing.text import Locale
+from ..core.series.calendar import date_system
 from ..reports.regression_report import RegressionReport
 from ..reports.standalone_table import standalone_table
 from ..tables.column_choice import Wishes
 from ..tables.selection import Selection, select
-from .reading import open_sheet
+from .reading import open_file, reading
 from .sheet import Sheet
 from .xlsx_painter import paint
 from .xlsx_rows import Tracker
@@ -26,8 +27,11 @@ class Choices(NamedTuple):
 
 def select_in_file(path: Path, choices: Choices) -> tuple[Sheet, Selection]:
     area = None if choices.address is None else Area.parse(choices.address)
-    sheet, _ = open_sheet(path, choices.sheet, choices.locale)
-    selection = select([sheet.piece(area)], choices.wishes)
+    with reading(path):
+        source = open_file(path, choices.sheet, choices.locale)
+        sheet = source if isinstance(source, Sheet) else source.first_sheet(choices.sheet)
+    with date_system(is_1904=sheet.is_1904):
+        selection = select([sheet.piece(area)], choices.wishes)
     return sheet, selection.with_formats(lambda area: sheet.date_format(area) or "General")
 
 

@@ -1,8 +1,7 @@
 """Reading the values of .xlsx, .xlsm, .xls, .xlsb and .ods files."""
 
 import datetime as dt
-import re
-import zipfile
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,97 +10,160 @@ import formualizer
 import numpy as np
 import python_calamine as calamine
 
+from ..cells.addresses import sheet_prefix
 from ..cells.block import Block, python_cell
 from ..cells.limits import MAX_CELLS, refuse_past
 from ..cells.parsing.text import Locale
 from ..cells.values import Cell, CellError
 from ..core.errors import Refusal, quoted
 from ..core.series.calendar import date_system
-from .engine import Engine
-from .sheet import Sheet, padded
+from .engine import Engine, to_engine
+from .sheet import LONGEST_COLUMN_GAP, Sheet, padded, runs, with_short_gaps
+from .xlsx_formulas import STAND_IN, Prepared, to_calculate, with_saved_values
+from .xlsx_package import XlsxPackage
 
-MAX_UNPACKED_BYTES = 2**30
+Rows = list[list[Any]]
+Numbers = tuple[Sequence[int], Sequence[int]]  # of the rows and the columns that are read
+
+CANNOT_CALCULATE = CellError(
+    "#NAME?",
+    "It depends on a formula that has no saved result and cannot be calculated here, such as a "
+    "link to another workbook. Open the file in Excel and save it.",
+)
 _MOMENTS = (dt.date, dt.time, dt.timedelta)
+_ANY_NUMBER = 0.7390851332
 
 
 class Workbook:
     def __init__(self, path: Path, locale: Locale) -> None:
-        self.path, self.locale = path, locale
-        settings = _settings(path)
-        self.is_xlsx = bool(settings)
-        # Libraries that write formulas ask for a recalculation, as they save no true values.
-        self.is_stale = bool(re.search(rb'fullCalcOnLoad="(1|true)"', settings))
-        self.is_1904 = bool(re.search(rb'date1904="(1|true)"', settings))
+        self.path, self.locale, self.package = path, locale, XlsxPackage.at(path)
+        self.is_1904 = bool(self.package and self.package.is_1904)
         with path.open("rb") as file:
-            self._reader = calamine.CalamineWorkbook.from_filelike(file, load_tables=self.is_xlsx)
+            self._reader = calamine.CalamineWorkbook.from_filelike(file)
         sheets = [
             m for m in self._reader.sheets_metadata if m.typ == calamine.SheetTypeEnum.WorkSheet
         ]
         sheets.sort(key=lambda sheet: sheet.visible != calamine.SheetVisibleEnum.Visible)
         self.sheet_names = [sheet.name for sheet in sheets]
 
+    def names_matching(self, name: str | None) -> list[str]:
+        names = [n for n in self.sheet_names if name is None or n.casefold() == name.casefold()]
+        if not names:
+            choices = ", ".join(map(quoted, self.sheet_names))
+            raise Refusal(f"{self.path.name} has no sheet {quoted(name or '')}. It has: {choices}.")
+        return names
+
+    def first_sheet(self, name: str | None) -> Sheet:
+        """The named sheet, or else the first that holds numbers."""
+        names = self.names_matching(name)
+        for sheet in map(self.sheet, names):
+            if len(names) == 1 or np.count_nonzero(~np.isnan(sheet.block.numbers)) > 2:
+                return sheet
+        return self.sheet(names[0])
+
     @cached_property
-    def engine(self) -> Engine:
-        engine = Engine(self.path, is_1904=self.is_1904)
-        for name in self._reader.table_names or ():
-            table = self._reader.get_table_by_name(name)
-            if table.start and table.end:
-                # calamine counts from 0, and starts below the header.
-                area = (max(table.start[0], 1), table.start[1] + 1, *(i + 1 for i in table.end))
-                engine.workbook.add_table(name, table.sheet, area, table.columns)  # type: ignore[arg-type]
-        if self.is_stale:
-            engine.workbook.evaluate_all()
+    def _prepared(self) -> Prepared:
+        assert self.package
+        return (to_calculate if self.package.has_placeholders else with_saved_values)(self.path)
+
+    @cached_property
+    def engines(self) -> list[Engine]:
+        """Two where a formula cannot be done. What depends on it differs between them."""
+        stand_ins = [CANNOT_CALCULATE, _ANY_NUMBER][: 1 + self._prepared.has_stand_ins]
+        return [self._engine(stand_in) for stand_in in stand_ins]  # type: ignore[arg-type]
+
+    def _engine(self, stand_in: Cell) -> Engine:
+        engine = Engine(self._prepared, self.locale, is_1904=self.is_1904)
+        engine.workbook.register_function(STAND_IN, lambda: to_engine(stand_in))
+        assert self.package
+        for name, sheet, area, headers, has_header, has_totals in self.package.tables():
+            engine.workbook.add_table(
+                name, sheet, area, headers, header_row=has_header, totals_row=has_totals
+            )
+        engine.workbook.evaluate_all()
         return engine
 
     def sheet(self, name: str) -> Sheet:
-        source = self._reader.get_sheet_by_name(name, load_merged_cells=False)
-        bottom, right = source.end or (0, 0)
-        refuse_past(MAX_CELLS, (bottom + 1) * (right + 1), f"The sheet {quoted(name)}", "cells")
-        rows = padded(source.to_python(False, preserve_errors=True, empty_as_none=True))
+        used = self.package and self.package.scattered_cells(name)
+        if used:
+            numbers = with_short_gaps(used[0]), with_short_gaps(used[1], LONGEST_COLUMN_GAP)
+            _refuse_too_large(name, len(numbers[0]), len(numbers[1]))
+            rows, saved = self._calculated(name, numbers), self._typed(name, numbers)
+        else:
+            numbers, saved = self._saved(name)
+            rows = saved
         dates = [
             (i, j)
-            for i, row in enumerate(rows)
+            for i, row in enumerate(saved)
             for j, v in enumerate(row)
             if isinstance(v, _MOMENTS)
         ]
         # calamine rounds whatever is formatted as a time to the millisecond.
-        if self.is_stale or (self.is_xlsx and any(_is_inexact(rows[i][j]) for i, j in dates)):
-            rows = self._as_the_engine_has_them(name, rows)
+        if (
+            self.package
+            and not used
+            and (self.package.has_placeholders or any(_is_inexact(saved[i][j]) for i, j in dates))
+        ):
+            numbers = self._with_spills(name, numbers)
+            rows = self._calculated(name, numbers)
         with date_system(is_1904=self.is_1904):
             block = Block.of_rows(rows, _cell, self.locale)
         is_date = np.zeros(block.shape, dtype=bool)
         for place in dates:
             is_date[place] = True
-        return Sheet(name, block, is_date, self.is_1904, self.locale)
+        return Sheet(name, block, is_date, *numbers, self.locale, self.is_1904)
 
-    def _as_the_engine_has_them(self, name: str, saved: list[list[Any]]) -> list[list[Any]]:
-        workbook, height, width = self.engine.workbook, len(saved), len(saved[0])
-        if self.is_stale:
-            # A formula with no saved value may lie beyond all that calamine saw.
-            quoted_name = "'" + name.replace("'", "''") + "'"
-            height = max(
-                height, workbook.range_page(f"{quoted_name}!A:XFD", limit=1).total // 16_384
-            )
-            width = max(
-                width, workbook.range_page(f"{quoted_name}!1:{height}", limit=1).total // height
-            )
-        area = formualizer.RangeAddress(name, 1, 1, height, width)
-        rows: list[list[Any]] = self.engine.to_result(workbook.sheet(name).get_values(area))
-        for row, saved_row in zip(rows, saved, strict=False):
-            for j, value in enumerate(saved_row):
-                if row[j] is None:
-                    row[j] = value
+    def _saved(self, name: str) -> tuple[Numbers, Rows]:
+        source = self._reader.get_sheet_by_name(name, load_merged_cells=False)
+        height, width = (edge + 1 for edge in source.end or (0, 0))
+        _refuse_too_large(name, height, width)
+        rows = padded(source.to_python(False, preserve_errors=True, empty_as_none=True))
+        if self.package:
+            return (range(1, len(rows) + 1), range(1, len(rows[0]) + 1)), rows
+        numbers = with_short_gaps(i for i, row in enumerate(rows, 1) if row.count(None) < width)
+        return (numbers, range(1, len(rows[0]) + 1)), [rows[number - 1] for number in numbers]
+
+    def _with_spills(self, name: str, numbers: Numbers) -> Numbers:
+        """A formula with no saved value may lie beyond all that calamine saw."""
+        engine = self.engines[0]
+        height = max(len(numbers[0]), engine.height(name))
+        width = max(len(numbers[1]), engine.extent(f"{sheet_prefix(name)}1:{height}") // height)
+        _refuse_too_large(name, height, width)
+        return range(1, height + 1), range(1, width + 1)
+
+    def _calculated(self, name: str, numbers: Numbers) -> Rows:
+        rows, *again = (e.to_result(_values(e, name, numbers)) for e in self.engines)
+        for row, other in zip(rows, again[0], strict=True) if again else ():
+            row[:] = [
+                a if a == b and a != CANNOT_CALCULATE else CANNOT_CALCULATE
+                for a, b in zip(row, other, strict=True)
+            ]
+        found: Rows = rows
+        return found
+
+    def _typed(self, name: str, numbers: Numbers) -> Rows:
+        """With dates as dates."""
+        engine = self.engines[0]
+        engine.workbook.set_temporal_egress("native")
+        rows = _values(engine, name, numbers)
+        engine.workbook.set_temporal_egress("serial")
         return rows
 
 
-def _settings(path: Path) -> bytes:
-    """An .xlsx package's main part, or nothing for any other kind of workbook."""
-    if not zipfile.is_zipfile(path):
-        return b""
-    with zipfile.ZipFile(path) as package:
-        if sum(part.file_size for part in package.infolist()) > MAX_UNPACKED_BYTES:
-            raise Refusal(f"{path.name} unpacks to more than the limit of 1 GiB.")
-        return package.read("xl/workbook.xml") if "xl/workbook.xml" in package.namelist() else b""
+def _refuse_too_large(name: str, height: int, width: int) -> None:
+    refuse_past(MAX_CELLS, height * width, f"The sheet {quoted(name)}", "cells")
+
+
+def _values(engine: Engine, name: str, numbers: Numbers) -> Rows:
+    (rows, columns), sheet = numbers, engine.workbook.sheet(name)
+    values: Rows = [[] for _ in rows]
+    for down in runs(rows):
+        for across in runs(columns):
+            corners = rows[down][0], columns[across][0], rows[down][-1], columns[across][-1]
+            found = sheet.get_values(formualizer.RangeAddress(name, *corners))
+            for row, cells in zip(values[down], found, strict=True):
+                row += cells
+    return values
 
 
 def _is_inexact(moment: object) -> bool:

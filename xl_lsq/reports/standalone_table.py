@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from ..cells.addresses import Area
+from ..cells.addresses import Area, sheet_prefix
 from ..tables.selection import Selection, Strip
 from . import styles
 from .layout import Column, Entry, Report
@@ -47,10 +47,9 @@ def standalone_table(selection: Selection, form: str, linked_to: str | None = No
 
 
 def _links(sheet_name: str, strip: Strip) -> Callable[[int], str]:
-    sheet = "'" + sheet_name.replace("'", "''") + "'"
 
     def link(index: int) -> str:
-        cell = f"{sheet}!{strip.address(index)}"
+        cell = sheet_prefix(sheet_name) + strip.address(index)
         return f'=IF(ISBLANK({cell}),"",{cell})'
 
     return link

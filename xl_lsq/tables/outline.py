@@ -17,7 +17,8 @@ from ..core.series.calendar import is_modern_date, is_year
 from ..core.solver.sample import Numbering
 from .cell_classes import CellClasses, Mask
 
-_MOST_PREAMBLE_ROWS = 6
+LONGEST_GAP = 1000  # rows. Whatever lies beyond is no part of the table
+_MOST_PREAMBLE_ROWS, _GLIMPSE = 6, 1000
 TIME_TESTS = (is_year, is_modern_date, is_stamp)
 
 
@@ -56,6 +57,9 @@ def find_outline(
     values, words = is_datum[:, columns].sum(axis=1), is_word[:, columns].sum(axis=1)
     if known_header is not None and is_datum[known_header].any():
         values[known_header], words[known_header] = 0, len(columns)
+    # A figure or two may stand beside a header, as a model's inputs do.
+    leading = slice(int(np.argmax(values >= words + (values == 0))))
+    values[leading][words[leading] > np.maximum(values[leading], 1)] = 0
     widths, notes = is_filled.sum(axis=1), []
     is_data = values >= min(2, values.max())
     first = _first_data_row(is_data, (values == 0) & (words > 0), widths)
@@ -80,7 +84,9 @@ def find_outline(
     is_other = is_heading & (words >= min(2 if is_time else 1, len(columns)))
     is_other |= (values > 0) & (words > 0) & (np.arange(len(words)) > np.flatnonzero(is_data)[-1])
     end = _end(first, is_data, is_other, widths == 0)
-    end = int(np.flatnonzero(values[:end])[-1]) + 1
+    filled = np.flatnonzero(values[:end])
+    is_far = (np.diff(filled) > LONGEST_GAP) & (filled[:-1] >= first)
+    end = int(filled[np.argmax(is_far) if is_far.any() else -1]) + 1
     if values[end:].any():
         notes.append(f"Left out everything below {numbering.place(end - 1)}.")
     header = header_among(headings, widths)
@@ -111,7 +117,7 @@ def _is_a_heading(
     held = columns[cells.is_value[row, columns]]
     if is_named and all(block.label(row, j).strip("'’") == "000" for j in held):
         return True
-    tops, below = block.numbers[row, held], block.numbers[row + 1 :, held]
+    tops, below = block.numbers[row, held], block.numbers[row + 1 : row + _GLIMPSE, held]
     is_time = next((test for test in TIME_TESTS if test(tops).all()), None)
     if is_time is None or len(np.unique(tops)) < len(tops) - 1 + (len(tops) < 3):
         return False
@@ -132,6 +138,7 @@ def _is_a_heading(
 
 
 def is_mostly_time(values: Floats) -> bool:
+    values = values[:_GLIMPSE]
     return any(2 * np.count_nonzero(test(values)) > len(values) for test in TIME_TESTS)
 
 

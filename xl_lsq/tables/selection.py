@@ -38,6 +38,9 @@ class Piece(NamedTuple):
     hidden: Sequence[int] = ()  # the rows that a filter hides, counted from 0
     locale: Locale = Locale()
     is_text_file: bool = False  # if so, its numbers and dates are text only for want of types
+    # Each row's and each column's number, where long runs of empty ones have been taken out.
+    rows: Sequence[int] = ()
+    columns: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -126,7 +129,7 @@ class _Lines:
         line, along = self.places[column]
         along = along[rows.start : rows.stop]
         if self.is_across:
-            return Strip(Area(line, along[0], line, along[-1]), cells)
+            return Strip(Area(line, along[0], line, along[-1]), cells, along)
         return Strip(Area(along[0], line, along[-1], line), cells, along)
 
 
@@ -224,8 +227,8 @@ def _for_a_line(data: Observations) -> Observations:
 
 def _placed(piece: Piece, *, is_across: bool) -> tuple[Block, list[tuple[int, Sequence[int]]]]:
     block, (height, width) = piece.block, piece.block.shape
-    rows: Sequence[int] = range(piece.top, piece.top + height)
-    columns = range(piece.left, piece.left + width)
+    rows = piece.rows or range(piece.top, piece.top + height)
+    columns = piece.columns or range(piece.left, piece.left + width)
     if piece.hidden:
         if not len(shown := np.delete(np.arange(height), piece.hidden)):
             raise LsqError(DIV0, "A filter hides every selected row.")

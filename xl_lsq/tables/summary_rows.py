@@ -17,7 +17,7 @@ from .outline import TIME_TESTS, is_mostly_time
 from .sums import Figures, unlabelled_totals
 
 _MOST_TRIED = 2000  # rows whose arithmetic is tried one by one
-_MOST_DIFFERENT_LABELS = 50_000
+_MOST_DIFFERENT_LABELS, _GLIMPSE = 50_000, 1000
 
 
 class _Evidence:
@@ -35,7 +35,7 @@ def summary_rows(body: Block, cells: CellClasses, chosen: Sequence[int], header:
     """`chosen` are the x columns, then y."""
     y, evidence = chosen[-1], _Evidence(body.shape[0])
     has_y, summed = ~np.isnan(body.numbers[:, y]), []
-    for j in range(body.shape[1]):
+    for j in np.flatnonzero(cells.is_filled.any(axis=0)).tolist():
         is_key = j in chosen or j < max(chosen)
         is_numeric = 2 * np.count_nonzero(cells.is_value[:, j]) >= cells.is_filled[:, j].sum() > 0
         if j == y:
@@ -50,8 +50,9 @@ def summary_rows(body: Block, cells: CellClasses, chosen: Sequence[int], header:
     _confirm(evidence, figures, cells.is_filled[:, : max(chosen) + 1].sum(axis=1) == 0)
     if not found.any() and len(rows := np.flatnonzero(has_y)) > 3:
         # A pivot table puts each subtotal above its group.
-        for order, fewest in ((rows, 1), (rows[::-1], 2 if not summed else 1)):
-            totals = order[unlabelled_totals(figures[order])]
+        figures = figures if len(rows) == len(figures) else figures[rows]
+        for step, fewest in ((1, 1), (-1, 1 if summed else 2)):
+            totals = rows[::step][unlabelled_totals(figures[::step])]
             if len(totals) >= fewest and not evidence.is_data[totals].any():
                 found[totals] = True
                 break
@@ -75,7 +76,7 @@ def _weigh_values(evidence: _Evidence, column: Block, is_word: Mask, has_y: Mask
                 return True
             if found is not None:
                 evidence.is_summary |= found & has_y
-    some = values[~np.isnan(values)][:1000]
+    some = values[~np.isnan(values)][:_GLIMPSE]
     if not is_mostly_time(some):
         return False
     is_placed = max(TIME_TESTS, key=lambda test: test(some).sum())(values)
@@ -100,7 +101,7 @@ def _weigh_names(
     for row, word in zip(rows.tolist(), words, strict=True) if kinds else ():
         if word in places:
             places[word].append(row)
-    names = {" ".join(word.lower().split()) for word in (*distinct, *header)}
+    names = {" ".join(word.lower().split()) for word in (*distinct, *header)} if kinds else ()
     for word, kind in kinds.items():
         own, rest = places[word], " ".join(word.lower().split()[1:])
         is_category = len(own) > 1 and (2.5 * len(own) > len(is_word) or 1 in np.diff(own))

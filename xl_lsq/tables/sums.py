@@ -83,6 +83,8 @@ class Figures:
 def unlabelled_totals(figures: Floats) -> NDArray[np.intp]:
     """The rows that are totals, if the whole table falls into groups that each end in one."""
     count, width = figures.shape
+    if not _may_end_in_a_total(figures[:, -1]):
+        return np.empty(0, np.intp)
     sums = np.vstack([np.zeros(width), np.nancumsum(figures, axis=0)])
     is_grand = _agree(figures[-1], sums[-2] / 2, count, _MOST_MISS_UNLABELLED).all()
     if count > 6 and is_grand and len(rows := _group_ends(figures[:-1], sums)) > 1:
@@ -97,6 +99,14 @@ def unlabelled_totals(figures: Floats) -> NDArray[np.intp]:
     shares = np.nan_to_num(figures / figures[-1])
     is_sure = parts > 3 or not np.allclose(shares, shares[:, :1])
     return np.array(rows if is_sure else [], np.intp)
+
+
+def _may_end_in_a_total(y: Floats) -> bool:
+    """One quick pass, so that a long table of plain data costs no more."""
+    misses = np.cumsum(y[-2::-1])
+    is_grand = abs(misses[-1] / 2 - y[-1]) <= 2 * _MOST_MISS_UNLABELLED * abs(y[-1])
+    np.abs(np.subtract(misses, y[-1], out=misses), out=misses)
+    return bool(is_grand or misses.min() <= 2 * _MOST_MISS_UNLABELLED * abs(y[-1]))
 
 
 def _stands_out(figures: Floats) -> bool:

@@ -62,6 +62,8 @@ def may_be_stamps(values: Floats) -> bool:
 def is_stamp(values: Floats) -> NDArray[np.bool_]:
     """Whether each is a month or a day, as a stamp."""
     flat = values.ravel()
+    if not (flat >= FIRST_YEAR * 100).any():
+        return np.zeros(values.shape, bool)
     found = ~(np.isnan(_ordinals(flat, "month")) & np.isnan(_ordinals(flat, "day")))
     return found.reshape(values.shape)
 
