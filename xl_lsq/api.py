@@ -20,10 +20,9 @@ from .core.inference.statistics import statistic_or_nan
 from .core.models.fit import Fit
 from .core.models.names import parse_model
 from .core.series.calendar import epoch
-from .core.series.forecasting.methods import Method
 from .core.series.rolling import Windows, rolling_fits
 from .core.textbook.learning import least_mean_squares
-from .functions.forecasts import HORIZON, SEASON, read_forecast_model
+from .functions.forecasts import HORIZON, read_method
 from .functions.outlook import Outlook
 from .functions.trends import WINDOW
 
@@ -142,11 +141,7 @@ def forecast(
     else:
         data = read_ranges(as_block(y), None) if x is None else _observations(x, y, None)
         series = data.series()
-    method = Method(
-        read_forecast_model(as_block(model)),
-        SEASON.read(None if season is None else as_block(season)),
-        read_level(as_block(level)),
-    )
+    method = read_method(model, season, level)
     outlook = Outlook.of(series, method, HORIZON.read(as_block(horizon)))
     index = (
         pd.Index(series.axis.write(outlook.x)) if dates is None else _dates_like(dates, outlook.x)

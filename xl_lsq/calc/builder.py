@@ -145,6 +145,10 @@ def _menu() -> str:
         "~Regression Report": "Report",
         "Regression Report of ~Model": submenu("Report", "Model"),
         "Regression Report with ~Errors": submenu("Report", "Errors"),
+        "Fore~cast": "Forecast",
+        "Forecast to ~Horizon": submenu("Forecast", "Horizon"),
+        "Forecast with ~Season": submenu("Forecast", "Season"),
+        "Forecast ~by Method": submenu("Forecast", "Method"),
     }
     bar = _node("OfficeMenuBar", entry(names.IDENTIFIER, "~" + names.TITLE, items), is_new=False)
     return _configuration("Addons", _node("AddonUI", bar, is_new=False))

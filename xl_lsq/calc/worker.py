@@ -18,7 +18,7 @@ from .extension.child import PROTOCOL
 from .wire import from_calc, to_calc
 
 # The optional arguments for which 0 means something of its own.
-_MAY_BE_ZERO = ("risk_free", "season", "width", "steps")
+_MAY_BE_ZERO = ("risk_free", "season", "width", "steps", "most")
 
 
 def _call(name: str, values: list[Any]) -> Any:

@@ -72,6 +72,15 @@ def _parser() -> argparse.ArgumentParser:
     )
     report.add_argument("--weights", help="the weights' header or column letter")
 
+    forecast = add("forecast", "data.forecast", "print a forecast, or write it to a workbook")
+    _add_selection(forecast, "the header or column letter of the dates or periods")
+    for name, about in {
+        "horizon": "how many periods ahead (default: by the calendar, such as 12 months)",
+        "model": "auto (the default), or a plain trend such as linear or exp",
+        "season": "how many periods make a cycle, or 0 for none (default: auto finds it)",
+    }.items():
+        forecast.add_argument(f"--{name}", default="auto", help=about)
+
     evaluate = add("eval", "data.evaluate", "evaluate a formula against a file")
     _add_file(evaluate)
     evaluate.add_argument("formula", metavar="FORMULA", help='such as "=LSQ_SLOPE(A2:B11)"')

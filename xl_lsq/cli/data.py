@@ -14,15 +14,29 @@ from ..cells.values import CellError, as_grid
 from ..core.errors import Refusal
 from ..core.models.names import parse_model
 from ..core.series.calendar import date_system
-from ..files.file_reports import Choices, report_workbook, select_in_file, table_workbook
+from ..files.file_reports import (
+    Choices,
+    forecast_workbook,
+    report_workbook,
+    select_in_file,
+    table_workbook,
+)
 from ..files.sheet import Sheet
 from ..output import check_output, write_whole
+from ..reports.forecast_report import ForecastReport, Request
 from ..reports.regression_report import RegressionReport
 from ..reports.worked_table import WorkedTable
 from ..tables.column_choice import Wishes
 from ..tables.selection import Selection
 from . import progress
-from .printing import aligned, cell_text, report_lines, source_lines, worked_table_lines
+from .printing import (
+    aligned,
+    cell_text,
+    forecast_lines,
+    report_lines,
+    source_lines,
+    worked_table_lines,
+)
 
 _SETTLERS = {"decimal mark or": "--decimal point or comma", "month first": "--dates dmy or mdy"}
 
@@ -78,6 +92,16 @@ def report(options: Namespace) -> None:
             found = RegressionReport.of(selection, model, options.file.name, errors)
         workbook = partial(report_workbook, sheet, found)
         _finish(options, source_lines(selection, sheet.name) + report_lines(found), workbook)
+
+
+def forecast(options: Namespace) -> None:
+    request = Request.parse(options.horizon, options.model, options.season)
+    sheet, selection = _selected(options, takes_many_x=False)
+    with date_system(is_1904=sheet.is_1904):
+        with progress.stage("Forecasting"):
+            found = ForecastReport.of(selection, request, options.file.name)
+        workbook = partial(forecast_workbook, sheet, found)
+        _finish(options, source_lines(selection, sheet.name) + forecast_lines(found), workbook)
 
 
 def evaluate(options: Namespace) -> None:

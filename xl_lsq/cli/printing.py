@@ -5,6 +5,7 @@ import math
 from ..cells.findings import dropped_rows, time_readings
 from ..cells.values import Cell
 from ..core.errors import NUM, counted, printable, quoted
+from ..reports.forecast_report import ForecastReport
 from ..reports.regression_report import RegressionReport
 from ..reports.report_tables import table_text
 from ..reports.worked_table import WorkedTable
@@ -39,11 +40,22 @@ def source_lines(selection: Selection, sheet_name: str) -> list[str]:
     return [f"x is {x or '1, 2, 3…'} and y is {y} in {quoted(sheet_name)}: {used} used."]
 
 
+def _labelled(cells: list[list[str]]) -> list[str]:
+    width = max(len(row[0]) for row in cells)
+    return ["", *aligned([[row[0].ljust(width), *row[1:]] for row in cells])]
+
+
+def forecast_lines(report: ForecastReport) -> list[str]:
+    lines = ["", report.outlook.sentence(), *report.notes, *_labelled(report.table_text())]
+    for table, note in report.sections:
+        lines += [*_labelled(table_text(table)), note]
+    return [printable(line).rstrip() for line in lines]
+
+
 def report_lines(report: RegressionReport) -> list[str]:
     lines = ["", *report.headlines, "", *(f"- {finding}" for finding in report.findings)]
-    for cells in map(table_text, report.sections):
-        width = max(len(row[0]) for row in cells)
-        lines += ["", *aligned([[row[0].ljust(width), *row[1:]] for row in cells])]
+    for section in report.sections:
+        lines += _labelled(table_text(section))
     lines += ["", *report.notes] if report.notes else []
     return [printable(line).rstrip() for line in lines]
 

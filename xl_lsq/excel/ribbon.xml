@@ -25,6 +25,23 @@
             {items[Errors]}
           </comboBox>
         </group>
+        <group id="OverTime" label="Over time">
+          <button id="Forecast" label="Forecast" size="large" imageMso="ChartTypeLineInsertGallery"
+                  onAction="LsqButtonPressed" screentip="Forecast"
+                  supertip="Writes a forecast on a new sheet, with its chart and band, the seasonal indices and a backtest. Select a cell of the data, or the dates and then the figures with Ctrl held down."/>
+          <comboBox id="Horizon" label="Horizon" sizeString="quadratic" onChange="LsqChoiceMade" getText="LsqFirstChoice" tag="{first[Horizon]}"
+                    screentip="Horizon" supertip="How many periods ahead. Pick a number or type one; auto suits the calendar, such as 12 months.">
+            {items[Horizon]}
+          </comboBox>
+          <comboBox id="Method" label="Method" sizeString="quadratic" onChange="LsqChoiceMade" getText="LsqFirstChoice" tag="{first[Method]}"
+                    screentip="Method" supertip="auto weights recent periods most. Any other model, picked or typed, is a plain trend.">
+            {items[Method]}
+          </comboBox>
+          <comboBox id="Season" label="Season" sizeString="quadratic" onChange="LsqChoiceMade" getText="LsqFirstChoice" tag="{first[Season]}"
+                    screentip="Season" supertip="How many periods make a cycle, or 0 for none. With both Method and Season at auto, the data decides.">
+            {items[Season]}
+          </comboBox>
+        </group>
         <group id="Workbook" label="Workbook">
           <menu id="Templates" label="Templates" size="large" imageMso="FileNew">
             {templates}

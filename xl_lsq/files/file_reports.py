@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..cells.addresses import Area
 from ..cells.parsing.text import Locale
 from ..core.series.calendar import date_system
+from ..reports.forecast_report import ForecastReport
 from ..reports.regression_report import RegressionReport
 from ..reports.standalone_table import standalone_table
 from ..tables.column_choice import Wishes
@@ -37,6 +38,10 @@ def select_in_file(path: Path, choices: Choices) -> tuple[Sheet, Selection]:
 
 def report_workbook(sheet: Sheet, report: RegressionReport) -> bytes:
     return paint(report.layout(), "Regression", is_1904=sheet.is_1904)
+
+
+def forecast_workbook(sheet: Sheet, report: ForecastReport) -> bytes:
+    return paint(report.layout(), "Forecast", is_1904=sheet.is_1904)
 
 
 def table_workbook(sheet: Sheet, selection: Selection, form: str, track: Tracker = iter) -> bytes:

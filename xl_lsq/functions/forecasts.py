@@ -10,8 +10,9 @@ from ..cells.block import Block
 from ..cells.drivers import read_drivers
 from ..cells.limits import refuse_past, refuse_too_large
 from ..cells.observations import Observations, read_ranges
-from ..cells.options import read_model, single_cell
+from ..cells.options import read_level, read_model, single_cell
 from ..cells.parsing.text import Kind
+from ..cells.python_values import as_block
 from ..cells.time.series import TimeSeries
 from ..cells.values import NOT_AVAILABLE, Cell, CellError, Grid, Result, number_grid
 from ..core.arithmetic.decimals import Floats
@@ -49,16 +50,25 @@ _DRIVERS = cells(
 _WHEN = cells("when", "The dates, periods or numbers to forecast for.")
 
 
-def read_forecast_model(block: Block | None) -> Model | None:
+def _read_model(block: Block | None) -> Model | None:
     """None is "auto"."""
     if block is None or tidied(str(single_cell(block, "model"))) == AUTO:
         return None
     return read_model(block)
 
 
+def read_method(model: object, season: object, level: object = 0.95) -> Method:
+    """From Python values, or the text of options."""
+    return Method(
+        _read_model(as_block(model)),
+        None if season is None else SEASON.read(as_block(season)),
+        read_level(as_block(level)),
+    )
+
+
 Horizon = Annotated[int, HORIZON]
 Season = Annotated[int | None, SEASON]
-ForecastModel = Annotated[Model | None, Reader((_MODEL,), read_forecast_model)]
+ForecastModel = Annotated[Model | None, Reader((_MODEL,), _read_model)]
 DriverCells = Annotated[Block | None, _DRIVERS]
 
 

@@ -47,18 +47,14 @@ class Outlook(NamedTuple):
 
     def sentence(self) -> str:
         """What was fitted."""
-        series, x, step = self.series, self.series.sample.x[0], self.series.timeline.step
+        series, step = self.series, self.series.timeline.step
+        x = series.sample.x[0, series.history.periods >= self.forecast.first_period]
         span = f"{counted(len(x), step)}, {series.in_words(x[0])} to {series.in_words(x[-1])}"
-        lengths = [f"{length:,}" for length in sorted(self.forecast.season_lengths)]
-        parts = [f"a season of {listed(lengths)} {step}s" if lengths else "no season"]
-        if self.drivers:
-            parts.append(counted(len(self.drivers.past), "driver"))
-        if self.method.model:
-            return f"Fitted the {self.method.name} trend to {span}, with {listed(parts)}."
-        return (
-            f"Fitted a level and trend to {span}, weighting recent {step}s most, "
-            f"with {listed(parts)}."
-        )
+        model, lengths = self.method.model, sorted(self.forecast.season_lengths)
+        parts = [f"the {model.name} trend"] if model else ["a level", "a trend"]
+        parts += [f"a season of {length:,}" for length in lengths]
+        parts += [counted(len(self.drivers.past), "driver")] if self.drivers else []
+        return f"Fitted {listed(parts)} to {span}{'' if model else ', weighting the latest most'}."
 
     def _trend(self, model: Model) -> Fit:
         season = self.method.season or 0

@@ -11,6 +11,7 @@ from ..core.models.names import MODEL_WORDS, parse_model
 from ..core.textbook.worked import FORMS
 from ..tables.column_choice import Wishes
 from ..tables.selection import Piece, Selection, select
+from .forecast_report import ForecastReport, Request
 from .layout import Report
 from .placement import HostSheet
 from .regression_report import RegressionReport
@@ -24,6 +25,9 @@ CHOICES: dict[str, Sequence[str]] = {
     "Form": [*FORMS],
     "Model": [*MODEL_WORDS],
     "Errors": ["classic", "hc1", "hc3", "hac"],
+    "Horizon": ["auto", "3", "4", "6", "8", "12", "18", "24", "36"],
+    "Method": ["auto", "linear", "exp"],
+    "Season": ["auto", "0", "4", "5", "7", "12", "52"],
 }
 
 
@@ -57,10 +61,18 @@ def _report(pieces: Sequence[Piece], sheet: HostSheet, chosen: Mapping[str, str]
     return Placed(report.layout(), name)
 
 
+def _forecast(pieces: Sequence[Piece], sheet: HostSheet, chosen: Mapping[str, str]) -> Placed:
+    name, selection = sheet.free_name("Forecast"), _selection(pieces, takes_many_x=False)
+    request = Request.parse(chosen["Horizon"], chosen["Method"], chosen["Season"])
+    report = ForecastReport.of(selection, request, f"the sheet {quoted(sheet.name)}")
+    return Placed(report.layout(), name)
+
+
 # By its id in excel/ribbon.xml, which is its command in calc/builder.py too.
 BUTTONS: dict[str, Callable[[Sequence[Piece], HostSheet, Mapping[str, str]], Placed]] = {
     "WorkedTable": _worked_table,
     "Report": _report,
+    "Forecast": _forecast,
 }
 
 

@@ -1,12 +1,11 @@
 """The regression report: a sheet of the findings, the summary and the charts, as values."""
 
-import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..cells.addresses import Area
 from ..cells.observations import Observations
-from ..cells.values import Cell, Grid
+from ..cells.values import Grid
 from ..core.errors import counted, quoted
 from ..core.inference.intervals import CLASSIC, Errors
 from ..core.models.fit import Fit, Model
@@ -17,12 +16,13 @@ from ..functions.statistics import summary_sections
 from ..tables.selection import Selection
 from . import styles
 from .fit_charts import LEVEL, FitCharts
-from .layout import Entry, Report, Style
+from .layout import Report
 from .readable_equation import readable_equation
 from .report_tables import table_cells, table_text
+from .report_text import Line, band, entries_of, wrapped
 from .time_trend import Time, time_in
 
-_COLUMNS, _FIGURE_WIDTH, _LINE_LENGTH, _MOST_EQUATION_LINES = 8, 13.0, 118, 4
+_COLUMNS, _FIGURE_WIDTH, _MOST_EQUATION_LINES = 8, 13.0, 4
 
 
 class RegressionReport(NamedTuple):
@@ -59,23 +59,18 @@ class RegressionReport(NamedTuple):
         )
 
     def layout(self) -> Report:
-        lines: list[list[tuple[Cell, Style]]] = [
-            _band(self.title, styles.TITLE),
-            *(_band(line, styles.BANNER) for line in self.headlines),
+        lines: list[Line] = [
+            band(self.title, styles.TITLE, _COLUMNS),
+            *(band(line, styles.BANNER, _COLUMNS) for line in self.headlines),
             [(self.source, styles.NOTE)],
             [],
-            _band("Findings", styles.TITLE),
+            band("Findings", styles.TITLE, _COLUMNS),
         ]
         for finding in self.findings:
-            lines += [[(line, styles.TEXT)] for line in _wrapped(finding, "•  ")]
+            lines += [[(line, styles.TEXT)] for line in wrapped(finding, "•  ")]
         for section in self.sections:
             lines += [[], *table_cells(section)]
-        lines += [[(line, styles.NOTE)] for note in self.notes for line in _wrapped(note)]
-        entries = [
-            Entry(row, column, cell, style)
-            for row, line in enumerate(lines, start=1)
-            for column, (cell, style) in enumerate(line, start=1)
-        ]
+        lines += [[(line, styles.NOTE)] for note in self.notes for line in wrapped(note)]
         longest_name = max(map(len, self.fit.names))
         widths = {1: min(max(longest_name + 2.0, 22.0), 50.0)}
         widths |= dict.fromkeys(range(2, _COLUMNS + 1), _FIGURE_WIDTH + 1)
@@ -91,7 +86,7 @@ class RegressionReport(NamedTuple):
                 max(charts.bottom, *(c.area.bottom for c in charts.columns)),
                 max(charts.widths),
             ),
-            entries=[*entries, *charts.headings],
+            entries=[*entries_of(lines), *charts.headings],
             columns=charts.columns,
             widths=widths | charts.widths,
             charts=charts.charts,
@@ -99,13 +94,9 @@ class RegressionReport(NamedTuple):
         )
 
 
-def _wrapped(text: str, bullet: str = "") -> list[str]:
-    return textwrap.wrap(text, _LINE_LENGTH, initial_indent=bullet, subsequent_indent="    ")
-
-
 def _headlines(fit: Fit, time: Time | None) -> list[str]:
-    trend, equation = time and time.trend(fit), _wrapped(readable_equation(fit, time))
-    return [*_wrapped(trend or ""), *(equation if len(equation) <= _MOST_EQUATION_LINES else [])]
+    trend, equation = time and time.trend(fit), wrapped(readable_equation(fit, time))
+    return [*wrapped(trend or ""), *(equation if len(equation) <= _MOST_EQUATION_LINES else [])]
 
 
 def _unit_of_time(fit: Fit, time: Time | None) -> Iterator[str]:
@@ -126,7 +117,3 @@ def _kind_of_errors(errors: Errors) -> Iterator[str]:
         name = "Newey–West (HAC)" if errors.kind == "hac" else errors.kind.upper()
         lags = "" if errors.lags is None else f", with {counted(errors.lags, 'lag')}"
         yield f"The coefficients' standard errors, tests and intervals are {name}{lags}."
-
-
-def _band(text: str, style: Style) -> list[tuple[Cell, Style]]:
-    return [(text, style), *[(None, style)] * (_COLUMNS - 1)]

@@ -1,4 +1,4 @@
-"""The regression report's tables, with one number format to a column."""
+"""A report's tables, with one number format to a column."""
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
@@ -10,7 +10,8 @@ from .styles import Digits, digits_for, rounding_place
 
 _SMALLEST_P = 0.0001
 _P_STYLE = Style(f'[<{_SMALLEST_P}]"< {_SMALLEST_P}";0.0000')
-_FIXED_DECIMALS = {"t": 2, "F": 2, "VIF": 2}
+_FIXED_DECIMALS = {"t": 2, "F": 2, "VIF": 2, "Factor": 3}
+_SHARES = ("MAPE", "In band")
 _SIGNIFICANT, _FEWEST_SIGNIFICANT, _MOST_CHARACTERS = 5, 3, 16
 _UNLIKE_FIGURES = "Value"  # the heading over counts, ratios and amounts
 
@@ -43,6 +44,8 @@ def _column(heading: Cell, cells: Sequence[Cell]) -> Iterator[tuple[str, Style]]
             yield "n/a" if isinstance(cell, CellError) else str(cell or ""), styles.ASIDE
         elif heading == "p":
             yield f"< {_SMALLEST_P}" if cell < _SMALLEST_P else f"{cell:.4f}", _P_STYLE
+        elif heading in _SHARES:
+            yield f"{cell:.1%}", Style("0.0%")
         else:
             own = digits_for(cell, _SIGNIFICANT) if heading == _UNLIKE_FIGURES else digits
             yield own.text(cell), own.applied_to(styles.PLAIN)

@@ -28,6 +28,7 @@ _ROUNDING, _TINY = 1e-13, 1e-28  # of values near 1
 class Forecast(NamedTuple):
     bands: Floats  # rows of the forecasts, lower bounds and upper bounds
     season_lengths: tuple[int, ...]
+    first_period: int  # of those that were fitted
     set_aside: Integers  # the periods with wild values
 
 
@@ -75,8 +76,9 @@ def automatic(
     bands = parts.season.put_on(bands, n) * parts.unit + (effects.ahead if effects else 0)
     if len(used) < _PARAMETERS:
         bands[1:] = np.nan
-    set_aside = series.periods[0] + np.flatnonzero(parts.wild)
-    return Forecast(np.maximum(bands, floor), parts.season.lengths, set_aside)
+    first = int(series.periods[0])
+    set_aside = first + np.flatnonzero(parts.wild)
+    return Forecast(np.maximum(bands, floor), parts.season.lengths, first, set_aside)
 
 
 def _drift(y: Floats, year: int) -> float:

@@ -43,9 +43,7 @@ class History:
     @cached_property
     def periods(self) -> Integers:
         """The nearest whole one to each row, back from 0. Uneven rows may share one."""
-        if self.places[-1] - self.places[0] > 2**52:
-            raise LsqError(NUM, "x spans too many of its usual steps to count them.")
-        return np.asarray(np.rint(self.places - self.places[-1]), np.int64)
+        return np.asarray(np.rint(np.maximum(self.places - self.places[-1], -(2**52))), np.int64)
 
     @cached_property
     def has_own_periods(self) -> bool:

@@ -37,7 +37,8 @@ def forecast_steps(
         season = method.season or 0
         fit, terms = fitted_trend(history, method.model, season, steps, drivers)
         bands = np.array(intervals(fit, terms, method.level))
-        return Forecast(bands, (season,) if season > 1 else (), np.empty(0, np.int64))
+        lengths = (season,) if season > 1 else ()
+        return Forecast(bands, lengths, int(history.periods[0]), np.empty(0, np.int64))
 
     series, ahead = history.evened(method.season), steps - history.places[-1]
     horizon, effects = math.ceil(ahead.max()), None
