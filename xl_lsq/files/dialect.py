@@ -50,7 +50,7 @@ def _delimiter(opening: str) -> str:
         if sum(len(row) > 1 for row in rows) * 3 <= len(rows):
             return -1
         fields = [field for row in rows for field in row if re.search("[0-9]", field)]
-        return _values(fields) / len(fields)
+        return _values([field for field in fields if "\t" not in field]) / len(fields)
 
     scores = {mark: score(mark) for mark in _DELIMITERS}
     # 1;2,5 splits by either mark, but only one of them leaves nothing but values.
@@ -152,5 +152,6 @@ def _refuse_split_numbers(rows: Rows, name: str) -> None:
 
 
 def _is_header(row: list[str]) -> bool:
-    """Of years, under a title."""
-    return all(re.fullmatch(r"(19|20)[0-9]{2}|.*[^\W\d].*|", field.strip()) for field in row)
+    """Of years or stamps, under a title."""
+    is_time = (re.fullmatch(r"(19|20)[0-9]{2,6}|.*[^\W\d].*|", field.strip()) for field in row)
+    return all(is_time) and not _values(row[:1])

@@ -27,6 +27,8 @@ def runs_across(block: Block, cells: CellClasses, downwards: Outline) -> bool:
         periods += len(numbers) * is_mostly_time(numbers)
         if periods >= min(_FEWEST_PERIODS, len(columns)) > 1 and periods > 2 * others:
             return bool(is_wide or (has_labels and periods >= _FEWEST_PERIODS))
-        names = max(names, others)
+        # A header names each column, and each differently.
+        is_header = len(set(words)) == len(words) and 4 * len(words) >= 3 * len(columns)
+        names = max(names, others if is_header or not has_labels else 0)
     # A short, wide table runs across, unless a header of words names its columns.
     return bool(is_wide and names < 2)

@@ -29,6 +29,12 @@ class _Evidence:
         self.is_odd = np.zeros(count, bool)  # its label is missing or unlike the rest
         self.labels: dict[str, tuple[Summary, list[int]]] = {}  # that need the arithmetic too
 
+    def is_labelled(self) -> Mask:
+        mask = np.zeros_like(self.is_summary)
+        for _, rows in self.labels.values():
+            mask[rows] = True
+        return mask
+
 
 @np.errstate(all="ignore")
 def summary_rows(body: Block, cells: CellClasses, chosen: Sequence[int], header: list[str]) -> Mask:
@@ -46,17 +52,23 @@ def summary_rows(body: Block, cells: CellClasses, chosen: Sequence[int], header:
         elif not is_numeric:
             _weigh_names(evidence, body[:, j : j + 1], cells.is_word[:, j], header, is_key)
     figures = body.numbers[:, [*summed, y]]
-    found = evidence.is_summary
+    if evidence.labels:  # an average is not of the total above it
+        _find_unlabelled(evidence, figures, has_y & ~evidence.is_labelled())
     _confirm(evidence, figures, cells.is_filled[:, : max(chosen) + 1].sum(axis=1) == 0)
-    if not found.any() and len(rows := np.flatnonzero(has_y)) > 3:
-        # A pivot table puts each subtotal above its group.
-        figures = figures if len(rows) == len(figures) else figures[rows]
-        for step, fewest in ((1, 1), (-1, 1 if summed else 2)):
-            totals = rows[::step][unlabelled_totals(figures[::step])]
-            if len(totals) >= fewest and not evidence.is_data[totals].any():
-                found[totals] = True
-                break
-    return found
+    _find_unlabelled(evidence, figures, has_y)
+    return evidence.is_summary
+
+
+def _find_unlabelled(evidence: _Evidence, figures: Floats, is_tried: Mask) -> None:
+    if len(rows := np.flatnonzero(is_tried & ~evidence.is_summary)) <= 3:
+        return
+    figures = figures if len(rows) == len(figures) else figures[rows]
+    # A pivot table puts each subtotal above its group.
+    for step, fewest in ((1, 1), (-1, 1 if figures.shape[1] > 1 else 2)):
+        totals = rows[::step][unlabelled_totals(figures[::step])]
+        if len(totals) >= fewest and not evidence.is_data[totals].any():
+            evidence.is_summary[totals] = True
+            return
 
 
 def _weigh_values(evidence: _Evidence, column: Block, is_word: Mask, has_y: Mask) -> bool:
@@ -123,9 +135,7 @@ def _confirm(evidence: _Evidence, figures: Floats, is_blank: Mask) -> None:
     is_apart = np.zeros(len(found), bool)
     if 4 * np.count_nonzero(is_blank) < len(found) or np.count_nonzero(is_blank) == 1:
         is_apart[1:] = is_blank[:-1]
-    is_labelled = np.zeros(len(found), bool)
-    for _, rows in evidence.labels.values():
-        is_labelled[rows] = True
+    is_labelled = evidence.is_labelled()
     is_odd = evidence.is_odd & has_y & ~evidence.is_data & ~found & ~is_labelled
     is_apart &= has_y & ~evidence.is_data & ~found
     if not (is_odd.any() or is_apart.any() or evidence.labels):

@@ -11,7 +11,7 @@ from .cell_classes import Mask
 _ROUNDING = 1e-9
 # A printed total may differ from the sum of printed figures by this much of itself.
 _MOST_MISS_OF_A_LABELLED, _MOST_MISS_UNLABELLED = 0.02, 2e-4
-_LONGEST_SORTED = 200_000
+_LONGEST_SORTED, _LONGEST_GROUP = 200_000, 400
 
 
 def _last_place(row: Floats) -> Floats:
@@ -81,24 +81,45 @@ class Figures:
 
 
 def unlabelled_totals(figures: Floats) -> NDArray[np.intp]:
-    """The rows that are totals, if the whole table falls into groups that each end in one."""
+    """The rows that add up those above them more often, or more exactly, than chance would."""
+    rows = _totals_to_the_end(figures) if _may_end_in_a_total(figures[:, -1]) else []
+    return np.array(rows or _totals_from_the_start(figures), np.intp)
+
+
+def _totals_to_the_end(figures: Floats) -> list[int]:
+    """If the whole table falls into groups that each end in one."""
     count, width = figures.shape
-    if not _may_end_in_a_total(figures[:, -1]):
-        return np.empty(0, np.intp)
     sums = np.vstack([np.zeros(width), np.nancumsum(figures, axis=0)])
     is_grand = _agree(figures[-1], sums[-2] / 2, count, _MOST_MISS_UNLABELLED).all()
     if count > 6 and is_grand and len(rows := _group_ends(figures[:-1], sums)) > 1:
-        return np.array([*rows, count - 1])
+        return [*rows, count - 1]
     rows, parts = _group_ends(figures, sums), count - 1
     if len(rows) > 1:
-        is_sure = len(rows) * width >= 4 or count >= 4 * len(rows)
-        return np.array(rows if is_sure and count >= 3 * len(rows) else [], np.intp)
+        return rows if _are_too_many_for_chance(rows, width) else []
     if not rows or parts < 3 or not _stands_out(figures):
-        return np.empty(0, np.intp)
+        return []
     # Columns in proportion add up together, so they count as one coincidence.
     shares = np.nan_to_num(figures / figures[-1])
-    is_sure = parts > 3 or not np.allclose(shares, shares[:, :1])
-    return np.array(rows if is_sure else [], np.intp)
+    return rows if parts > 3 or not np.allclose(shares, shares[:, :1]) else []
+
+
+def _totals_from_the_start(figures: Floats) -> list[int]:
+    """If the last group is unfinished."""
+    rows, start = [], 0
+    while len(group := figures[start : start + _LONGEST_GROUP]) > 3:
+        sums = np.nancumsum(group, axis=0)[2:-1]
+        is_total = (np.abs(sums - group[3:]) <= _ROUNDING * np.abs(group[3:])).all(axis=1)
+        end = 3 + int(np.argmax(is_total))
+        if not (is_total.any() and _stands_out(group[: end + 1])):
+            break
+        rows.append(start + end)
+        start += end + 1
+    return rows if len(rows) > 1 and len(figures) - start <= 2 * np.diff(rows).max() else []
+
+
+def _are_too_many_for_chance(ends: list[int], width: int) -> bool:
+    count = ends[-1] + 1
+    return count >= 3 * len(ends) and (len(ends) * width >= 4 or count >= 4 * len(ends))
 
 
 def _may_end_in_a_total(y: Floats) -> bool:
