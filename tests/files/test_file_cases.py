@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.files.test_table_command import slope_in
+from tests.cli.test_table_command import slope_in
 from tests.support.shared import cases
 
 

@@ -155,7 +155,7 @@ def _spread(grid: list[list[Any]], height: int, width: int) -> list[Any]:
 
 
 def _quick_results(name: str, each: list[tuple[Any, ...]]) -> list[Any]:
-    """None wherever the engine must say."""
+    """By numpy, with None for each cell that is left to the engine."""
     if name not in _QUICK or len(each[0]) != 1:
         return [None] * len(each)
     with np.errstate(all="ignore"):

@@ -21,7 +21,7 @@ class Sheet(NamedTuple):
     name: str
     block: Block  # from A1, but with long runs of empty rows and columns cut short
     is_date: NDArray[np.bool_]
-    rows: Sequence[int]  # the number of each of the block's
+    rows: Sequence[int]  # the sheet's number for each of the block's rows
     columns: Sequence[int]
     locale: Locale
     is_1904: bool = False
@@ -56,7 +56,7 @@ class Sheet(NamedTuple):
 
 
 def with_short_gaps(used: Iterable[int], longest: int = LONGEST_GAP) -> Sequence[int]:
-    """1, 2, 3… up to the last of these numbers, which ascend, but only so far into each gap."""
+    """The row or column numbers to read: these ascending ones, and a few from each gap."""
     edges = np.array([0, *used])
     if not (is_long := np.diff(edges) > longest + 1).any():
         return range(1, max(edges[-1], 1) + 1)

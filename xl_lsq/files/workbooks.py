@@ -68,7 +68,7 @@ class Workbook:
 
     @cached_property
     def engines(self) -> list[Engine]:
-        """Two where a formula cannot be done. What depends on it differs between them."""
+        """One, or two with different stand-ins for a failed formula, to see what depends on it."""
         stand_ins = [CANNOT_CALCULATE, _ANY_NUMBER][: 1 + self._prepared.has_stand_ins]
         return [self._engine(stand_in) for stand_in in stand_ins]  # type: ignore[arg-type]
 

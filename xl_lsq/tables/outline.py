@@ -40,7 +40,7 @@ def find_outline(
     chosen: Sequence[int] = (),
     known_header: int | None = None,
 ) -> Outline:
-    """With columns chosen, only they and the labels on their left have a say."""
+    """Where columns are chosen, only they and the labels on their left are looked at."""
     is_value, is_period, is_word, is_filled = (
         part[:, : max(chosen) + 1 if chosen else None] for part in cells
     )

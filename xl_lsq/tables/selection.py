@@ -37,7 +37,7 @@ class Piece(NamedTuple):
     formats: Sequence[str] = ()  # each column's number format
     hidden: Sequence[int] = ()  # the rows that a filter hides, counted from 0
     locale: Locale = Locale()
-    is_text_file: bool = False  # if so, its numbers and dates are text only for want of types
+    is_text_file: bool = False  # if so, its numbers and dates are text only because a CSV is
     # Each row's and each column's number, where long runs of empty ones have been taken out.
     rows: Sequence[int] = ()
     columns: Sequence[int] = ()
@@ -84,7 +84,7 @@ class Selection:
 
     @property
     def strips(self) -> list[Strip]:
-        """Of a line: x if there is one, and y."""
+        """The cells of x, if there is one, and of y."""
         return [*self.xs[:1], self.y]
 
 
@@ -212,7 +212,7 @@ def _without_summaries(
 
 
 def _for_a_line(data: Observations) -> Observations:
-    """Months that repeat run on, if they do so in order. 1 kg and 2 kg are not two groups."""
+    """For a line, repeating months are time and not a category, and 1 kg, 2 kg are refused."""
     levels = data.predictors[0].levels
     if not levels or len(data.predictors) > 1:
         return data

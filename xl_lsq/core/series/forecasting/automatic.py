@@ -18,7 +18,7 @@ from .smoothing import LONGEST_HISTORY, smoothed
 # Chosen on the odd-numbered series of M3 and Tourism; see benchmarks/forecasts.py.
 _DRIFT_PRIOR = 3.0  # against 1 for each damped trend
 _RECENCY = 2.0  # the newest error has e² times the oldest's weight in the variance
-_WIDENING = 3.0  # for each history's length ahead, as the pattern itself may change
+_WIDENING = 3.0  # per horizon as long as the history, since the pattern itself may change
 _MOST_DF, _T_SCALE = 10, 0.92  # real errors have tails like t's, whose variance is over 1
 
 _PARAMETERS = 3
@@ -82,7 +82,7 @@ def automatic(
 
 
 def _drift(y: Floats, year: int) -> float:
-    """The median change over a year, for each period, shrunk where the changes disagree."""
+    """The drift per period: the median yearly change, shrunk to zero if it is noisy."""
     lag = max(min(year, len(y) // 3), 1)
     changes = y[lag:] - y[:-lag]
     signal = float(changes.sum() / len(changes)) ** 2
@@ -129,7 +129,7 @@ def _combined(members: list[_Member]) -> Floats:
 
 
 def _bands(mean: Floats, error: Floats, multiplier: float, *, is_positive: bool) -> Floats:
-    """A positive series' band is even on the square root's scale, so it reaches further up."""
+    """A positive series' band is symmetric in √y, so it reaches further up than down."""
     reach = multiplier * error
     if not is_positive:
         return np.array([mean, mean - reach, mean + reach])
