@@ -42,7 +42,7 @@ class History:
 
     @cached_property
     def periods(self) -> Integers:
-        """The nearest whole one to each row, back from 0. Uneven rows may share one."""
+        """Each row's nearest whole period, with the last as 0. Uneven rows may share one."""
         return np.asarray(np.rint(np.maximum(self.places - self.places[-1], -(2**52))), np.int64)
 
     @cached_property
@@ -69,14 +69,14 @@ class History:
         return self._series(self.periods, self.sample.y, season)
 
     def evened(self, season: int | None) -> Series:
-        """Uneven rows are read off the line that joins them, at the nearest whole periods."""
+        """The series on whole periods. Unevenly spaced rows are interpolated linearly."""
         if self.line.periods is not None:
             return self._series(self.periods, self.sample.y, season)
         periods = np.unique(self.periods)
         return self._series(periods, self.at(periods, self.sample.y), season)
 
     def at(self, periods: Integers, values: Floats) -> Floats:
-        """`values` has one for each row. Before the first row, its line runs on."""
+        """The rows' `values`, interpolated at these periods, or extrapolated before the first."""
         places = self.places - self.places[-1]
         before = np.minimum(periods - places[0], 0) / (places[-1] - places[0])
         return np.asarray(np.interp(periods, places, values) + before * (values[-1] - values[0]))
