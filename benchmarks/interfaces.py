@@ -67,12 +67,12 @@ _SHEET = (
 
 def _alone() -> Iterator[list[str]]:
     for count in (10, 1_000, 100_000, 1_000_000):
-        pieces = [(1, 1, [["x", "y"], *_points(count).tolist()], ("General", "General"), None)]
+        selected = [(1, 1, [["x", "y"], *_points(count).tolist()], ("General", "General"), None)]
         presses: dict[str, Any] = {
-            "Regression Report": partial(actions.press, "Report", pieces, _SHEET, None)
+            "Regression Report": partial(actions.press, "Report", selected, _SHEET, None)
         }
         if count <= MOST_TABLE_ROWS:
-            presses["Worked Table"] = partial(actions.press, "WorkedTable", pieces, _SHEET, None)
+            presses["Worked Table"] = partial(actions.press, "WorkedTable", selected, _SHEET, None)
         for name, press in presses.items():
             yield [f"{name}, Python's part, {count:,} rows", milliseconds(medians(press)[0])]
     command = partial(_python, "-m", "xl_lsq")

@@ -9,7 +9,7 @@ from xl_lsq.cells.orientation import Variables
 from xl_lsq.reports import styles
 from xl_lsq.reports.layout import Axis, Chart, Column, Formula, Series, Style
 from xl_lsq.reports.worked_table import WorkedTable
-from xl_lsq.tables.selection import Selection, Strip
+from xl_lsq.tables.selection import Selection, SourceRange
 
 from . import samples
 from .page import ANY_SIZE, SAMPLE_NOTE, Page, formatted
@@ -31,7 +31,7 @@ def _page(name: str, printed: str, instruction: str) -> tuple[Page, WorkedTable]
     page.put("A3", warning, replace(styles.LABEL, colour="#C00000"))
     page.paste_area(f"A{_FIRST - 1}", ("Hours", "Score"), rows, ("General", "General"))
     block = Block.of_rows([*rows, *[[None, None]] * (_ROWS - len(rows))])
-    x, y = (Strip(Area(_FIRST, j + 1, _LAST, j + 1), block[:, j : j + 1]) for j in (0, 1))
+    x, y = (SourceRange(Area(_FIRST, j + 1, _LAST, j + 1), block[:, j : j + 1]) for j in (0, 1))
     data = observe(Variables(y.cells, x.cells, None), may_have_header=False)
     return page, WorkedTable(Selection([x], y, data, _FIRST - 1, []), sums_above=True)
 

@@ -13,7 +13,7 @@ from ..core.errors import LsqError, Refusal
 from ..core.series.calendar import date_system
 from ..functions import FUNCTIONS
 from ..functions.declaration import Function
-from ..tables.selection import Piece
+from ..tables.selection import SelectedArea
 from .extension.child import PROTOCOL
 from .wire import from_calc, to_calc
 
@@ -46,11 +46,11 @@ def _press(button: str, areas: list[Any], facts: dict[str, Any], chosen: dict[st
     from ..reports.placement import HostSheet
     from .painting import CALC
 
-    pieces = [Piece(top, left, from_calc(rows), *rest) for top, left, rows, *rest in areas]
+    selected = [SelectedArea(top, left, from_calc(rows), *rest) for top, left, rows, *rest in areas]
     for name in ("filled", "merged", "shown"):
         facts[name] = [Area(*edges) for edges in facts[name]]
     sheet = HostSheet(**facts, protection_menu="Tools menu")
-    return CALC.plain(*buttons.press(button, pieces, sheet, chosen))
+    return CALC.plain(*buttons.press(button, selected, sheet, chosen))
 
 
 def _answer(kind: str, first_year: int, *request: Any) -> tuple[str, Any]:

@@ -39,7 +39,7 @@ def find_header(y: Block, x: Block | None, numbering: Numbering) -> Header:
         return NO_HEADER
     # A title leaves y's cell empty.
     named = int(np.argmax(top.kinds()[:_MOST_ROWS, 0] > Kind.BLANK))
-    has_title = named and np.isnan(top.numbers[:named]).all()
+    has_title = bool(named and np.isnan(top.numbers[:named]).all())
     has_title = has_title and _names_the_columns(top[named:], numbering.after(first + named))
     if has_title:
         first, top = first + named, top[named:]

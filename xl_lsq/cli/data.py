@@ -26,7 +26,7 @@ from ..output import check_output, write_whole
 from ..reports.forecast_report import ForecastReport, Request
 from ..reports.regression_report import RegressionReport
 from ..reports.worked_table import WorkedTable
-from ..tables.column_choice import Wishes
+from ..tables.column_choice import ColumnRequest
 from ..tables.selection import Selection
 from . import progress
 from .printing import (
@@ -56,12 +56,12 @@ def _with_advice(message: str) -> Refusal:
 def _selected(options: Namespace, *, takes_many_x: bool) -> tuple[Sheet, Selection]:
     if options.output:
         check_output(options.output, ".xlsx", force=options.force, source=options.file)
-    wishes = Wishes("Choose with --x and --y.", options.x or (), options.y, takes_many_x)
-    wishes = wishes._replace(weights_name=getattr(options, "weights", None))
+    asked = ColumnRequest("Choose with --x and --y.", options.x or (), options.y, takes_many_x)
+    asked = asked._replace(weights_name=getattr(options, "weights", None))
     try:
         with progress.stage(f"Reading {options.file.name}"):
             return select_in_file(
-                options.file, Choices(wishes, options.sheet, options.range, _locale(options))
+                options.file, Choices(asked, options.sheet, options.range, _locale(options))
             )
     except Refusal as refusal:
         raise _with_advice(str(refusal)) from None

@@ -13,7 +13,7 @@ from ..functions.explanation import explanation
 from ..reports import buttons
 from ..reports.placement import HostSheet
 from ..reports.plain import Record
-from ..tables.selection import Piece
+from ..tables.selection import SelectedArea
 from ..templates import template_path
 from . import sharing, wire
 from .painting import EXCEL
@@ -53,11 +53,11 @@ def _action(answer: Callable[..., Record]) -> Callable[..., list[list[Any]]]:
     return declared
 
 
-def _pieces(areas: Sequence[Any]) -> list[Piece]:
+def _selected_areas(areas: Sequence[Any]) -> list[SelectedArea]:
     """As LsqSelection.bas sends them."""
     blank = Block.of_rows([[None]])
     return [
-        Piece(top, left, wire.from_vba(cells) or blank, formats, hidden or ())
+        SelectedArea(top, left, wire.from_vba(cells) or blank, formats, hidden or ())
         for top, left, cells, formats, hidden in areas
     ]
 
@@ -80,7 +80,7 @@ def press(
     button: str, areas: Sequence[Any], facts: Sequence[Any], choices: Sequence[str] | None
 ) -> Record:
     chosen = dict(_groups(choices, 2))
-    return EXCEL.plain(*buttons.press(button, _pieces(areas), _sheet(facts), chosen))
+    return EXCEL.plain(*buttons.press(button, _selected_areas(areas), _sheet(facts), chosen))
 
 
 @_action

@@ -9,7 +9,7 @@ from ..core.series.calendar import date_system
 from ..reports.forecast_report import ForecastReport
 from ..reports.regression_report import RegressionReport
 from ..reports.standalone_table import standalone_table
-from ..tables.column_choice import Wishes
+from ..tables.column_choice import ColumnRequest
 from ..tables.selection import Selection, select
 from .reading import open_file, reading
 from .sheet import Sheet
@@ -20,7 +20,7 @@ from .xlsx_rows import Tracker
 class Choices(NamedTuple):
     """What the user said about where the data is."""
 
-    wishes: Wishes
+    asked: ColumnRequest
     sheet: str | None = None
     address: str | None = None
     locale: Locale = Locale()
@@ -32,7 +32,7 @@ def select_in_file(path: Path, choices: Choices) -> tuple[Sheet, Selection]:
         source = open_file(path, choices.sheet, choices.locale)
         sheet = source if isinstance(source, Sheet) else source.first_sheet(choices.sheet)
     with date_system(is_1904=sheet.is_1904):
-        selection = select([sheet.piece(area)], choices.wishes)
+        selection = select([sheet.selected_area(area)], choices.asked)
     return sheet, selection.with_formats(lambda area: sheet.date_format(area) or "General")
 
 

@@ -12,7 +12,7 @@ from ..cells.block import Block
 from ..cells.parsing.text import Locale
 from ..core.errors import VALUE, LsqError
 from ..tables.outline import LONGEST_GAP
-from ..tables.selection import Piece
+from ..tables.selection import SelectedArea
 
 LONGEST_COLUMN_GAP = 8
 
@@ -35,14 +35,14 @@ class Sheet(NamedTuple):
             ),
         )
 
-    def piece(self, area: Area | None) -> Piece:
+    def selected_area(self, area: Area | None) -> SelectedArea:
         rows, columns = self.within(area) if area else np.s_[:, :]
         block = self.block[rows, columns]
         if area and not block.numbers.size:
             raise LsqError(VALUE, f"There is nothing in {area.address()}.")
         numbers = self.rows[rows], self.columns[columns]
         corner = numbers[0][0], numbers[1][0]
-        return Piece(*corner, block, (), (), self.locale, self.is_text_file, *numbers)
+        return SelectedArea(*corner, block, (), (), self.locale, self.is_text_file, *numbers)
 
     def date_format(self, area: Area) -> str | None:
         """A number format for these cells, if they hold dates or times."""

@@ -12,7 +12,7 @@ import numpy as np
 from ..cells.parsing.text import GAP_MARKERS, Kind
 from ..cells.time.label_axis import LabelAxis
 from ..cells.time.stamps import StampAxis
-from ..tables.selection import Selection, Strip
+from ..tables.selection import Selection, SourceRange
 
 
 def text_literal(text: str) -> str:
@@ -30,9 +30,9 @@ def _number_literal(number: float) -> str:
     return short if float(short) == number else f"{short}{number - float(short):+.15G}"
 
 
-def _texts(strip: Strip, *kinds: Kind) -> dict[int, str]:
-    rows = np.flatnonzero(np.isin(strip.cells.kinds(), kinds)).tolist()
-    return {row: _trimmed(str(strip.cells.cell(row, 0))) for row in rows}
+def _texts(source: SourceRange, *kinds: Kind) -> dict[int, str]:
+    rows = np.flatnonzero(np.isin(source.cells.kinds(), kinds)).tolist()
+    return {row: _trimmed(str(source.cells.cell(row, 0))) for row in rows}
 
 
 @dataclass(frozen=True)
@@ -45,15 +45,17 @@ class SourceFormulas:
     def _gap_markers(self) -> str:
         found = {
             text.lower()
-            for strip in self.selection.strips
-            for text in _texts(strip, Kind.GAP).values()
+            for source in self.selection.sources
+            for text in _texts(source, Kind.GAP).values()
         }
         markers = dict.fromkeys([*GAP_MARKERS, *sorted(found)])
         return "{" + ",".join(map(text_literal, markers)) + "}"
 
     @cached_property
     def _stored_as_text(self) -> list[dict[int, str]]:
-        return [_texts(strip, Kind.NUMBER_TEXT, Kind.DATE_TEXT) for strip in self.selection.strips]
+        return [
+            _texts(source, Kind.NUMBER_TEXT, Kind.DATE_TEXT) for source in self.selection.sources
+        ]
 
     @cached_property
     def _subtotals(self) -> set[int]:
@@ -61,7 +63,7 @@ class SourceFormulas:
 
     @cached_property
     def _has_na(self) -> bool:
-        return any((strip.cells.kinds() == Kind.ERROR).any() for strip in self.selection.strips)
+        return any((source.cells.kinds() == Kind.ERROR).any() for source in self.selection.sources)
 
     @property
     def fills_down(self) -> bool:
@@ -73,7 +75,7 @@ class SourceFormulas:
         """x, or "" where the row has no observation."""
         if index in self._subtotals:
             return '""'
-        cells = [strip.address(index) for strip in self.selection.strips]
+        cells = [source.address(index) for source in self.selection.sources]
         is_gap = ",".join(f"TRIM({cell})={self._gap_markers}" for cell in cells)
         formula = f'IF(OR({is_gap}),"",{self._x(index)})'
         if not self._has_na:
@@ -109,10 +111,10 @@ class SourceFormulas:
         return self._number(-1, index)
 
     def _number(self, which: int, index: int) -> str:
-        strip = self.selection.strips[which]
-        cell, text = strip.address(index), self._stored_as_text[which].get(index)
+        source = self.selection.sources[which]
+        cell, text = source.address(index), self._stored_as_text[which].get(index)
         if text is None:
             return f"{cell}+0"
         # Excel would read the text by the viewer's locale, in which 13.1 may be a date.
-        number = _number_literal(float(strip.cells.numbers[index, 0]))
+        number = _number_literal(float(source.cells.numbers[index, 0]))
         return f"IF(TRIM({cell})={text_literal(text)},{number},{cell}+0)"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ..cells.addresses import Area, sheet_prefix
-from ..tables.selection import Selection, Strip
+from ..tables.selection import Selection, SourceRange
 from . import styles
 from .layout import Column, Entry, Report
 from .styles import digits_for
@@ -14,25 +14,25 @@ from .worked_table import WorkedTable
 def standalone_table(selection: Selection, form: str, linked_to: str | None = None) -> Report:
     """The x and y columns hold values, or links to that sheet."""
     data = selection.data
-    names = (data.predictors[0].name, data.sample.y_name)[-len(selection.strips) :]
+    names = (data.predictors[0].name, data.sample.y_name)[-len(selection.sources) :]
     columns, headings, widths = [], [], {}
-    for left, (name, strip) in enumerate(zip(names, selection.strips, strict=True), start=1):
-        number_format = strip.number_format
-        cells, digits = strip.cells.transposed().rows()[0], digits_for(strip.cells.numbers, 15)
+    for left, (name, source) in enumerate(zip(names, selection.sources, strict=True), start=1):
+        number_format = source.number_format
+        cells, digits = source.cells.transposed().rows()[0], digits_for(source.cells.numbers, 15)
         style, longest = replace(styles.INPUT, number_format=number_format), len(number_format)
         if number_format == "General":
-            is_time = strip is selection.x and data.predictors[0].axis
+            is_time = source is selection.x and data.predictors[0].axis
             if (digits.decimals or 0) <= 6 and not is_time:
                 style = digits.applied_to(style)
-            longest = digits.width(strip.cells.numbers)
-        links = None if linked_to is None else _links(linked_to, strip)
+            longest = digits.width(source.cells.numbers)
+        links = None if linked_to is None else _links(linked_to, source)
         area = Area(2, left, len(cells) + 1, left)
         columns.append(Column(area, links, cells, style, fills_down=False))
         headings.append(Entry(1, left, name, styles.HEADING))
         widths[left] = max(min(len(name), 40), min(longest, 19), 9) + 2.0
 
     moved = [
-        replace(s, area=c.area, along=()) for c, s in zip(columns, selection.strips, strict=False)
+        replace(s, area=c.area, along=()) for c, s in zip(columns, selection.sources, strict=False)
     ]
     xs = [*moved[:-1], *selection.xs[1:]]  # extra x columns stay, so that the table refuses them
     notes = selection.notes if linked_to else []
@@ -46,10 +46,10 @@ def standalone_table(selection: Selection, form: str, linked_to: str | None = No
     )
 
 
-def _links(sheet_name: str, strip: Strip) -> Callable[[int], str]:
+def _links(sheet_name: str, source: SourceRange) -> Callable[[int], str]:
 
     def link(index: int) -> str:
-        cell = sheet_prefix(sheet_name) + strip.address(index)
+        cell = sheet_prefix(sheet_name) + source.address(index)
         return f'=IF(ISBLANK({cell}),"",{cell})'
 
     return link

@@ -15,7 +15,7 @@ from ..core.models.fit import Fit
 from ..core.series import calendar, timeline
 from ..core.series.calendar import MONTHS_IN, UNITS_PER_YEAR
 from ..core.solver.sample import WITHIN_THE_DATA
-from ..tables.selection import Selection, Strip
+from ..tables.selection import Selection, SourceRange
 from .source_formulas import text_literal
 from .styles import rounding_place
 
@@ -152,8 +152,8 @@ def time_in(selection: Selection) -> Time | None:
     """The first x that is plainly time. A number that could be a date is not enough."""
     sample = selection.data.sample
     columns = zip(selection.xs, selection.data.predictors, sample.columns(), strict=False)
-    for column, (strip, predictor, (variable, *_)) in enumerate(columns):
-        values, has_dates = sample.x[variable], _has_dates(strip)
+    for column, (source, predictor, (variable, *_)) in enumerate(columns):
+        values, has_dates = sample.x[variable], _has_dates(source)
         # Sorting a long column takes longer than fitting it, so most are ruled out first.
         if predictor.levels is not None or not (has_dates or (values == values.round()).all()):
             continue
@@ -164,10 +164,10 @@ def time_in(selection: Selection) -> Time | None:
     return None
 
 
-def _has_dates(strip: Strip) -> bool:
-    if re.search("[dmyhs]", _LITERALS.sub("", strip.number_format), re.IGNORECASE):
+def _has_dates(source: SourceRange) -> bool:
+    if re.search("[dmyhs]", _LITERALS.sub("", source.number_format), re.IGNORECASE):
         return True
-    return strip.cells.marks is not None and bool((strip.cells.kinds() == Kind.DATE_TEXT).any())
+    return source.cells.marks is not None and bool((source.cells.kinds() == Kind.DATE_TEXT).any())
 
 
 def _dates(x: Floats) -> TimeAxis | None:

@@ -65,10 +65,10 @@ class WorkedTable:
         self._panel = len(self.digits) + 1
         self._chart_data_offset = self._panel + len(line_summary.WIDTHS) + 1
         # A chart counts x as 1, 2, 3… if any x is text, and plots a text y at zero.
-        strips = (selection.x, selection.y)
+        sources = (selection.x, selection.y)
         is_as_it_stands = not (selection.data.predictors[0].axis or len(selection.data.subtotals))
         self.needs_chart_data = self._has_date_axis or not (
-            is_as_it_stands and all(s and (s.cells.kinds() == Kind.NUMBER).all() for s in strips)
+            is_as_it_stands and all(s and (s.cells.kinds() == Kind.NUMBER).all() for s in sources)
         )
         # The series of a date axis share their x, so there the line needs a point for each row.
         self._chart_headings = ("Chart x", "Chart y", "Chart ŷ")[: 2 + self._has_date_axis]
@@ -107,7 +107,7 @@ class WorkedTable:
         columns = self._columns(left, summary)
         entries = [*self._frame(columns), *summary.entries(self.title, self._notes())]
         widths = [*self._widths(), 2.0, *summary.widths()]
-        points = [strip.area for strip in self.selection.strips]
+        points = [source.area for source in self.selection.sources]
         if self.needs_chart_data:
             chart_data = self._chart_data(left, summary, x_format)
             points = [column.area for column in chart_data]

@@ -15,7 +15,7 @@ from .outline import is_mostly_time
 _MOST_LISTED, _MOST_LEVELS, _MOST_TOTALS = 12, 12, 5
 
 
-class Wishes(NamedTuple):
+class ColumnRequest(NamedTuple):
     """The columns that the user or the button asks for, each by its header or its letter."""
 
     how_to_choose: str  # advice for the error message, if the choice is ambiguous
@@ -35,10 +35,10 @@ class Candidates(NamedTuple):
     sublabels: list[str]  # the last row of a header that has several
     noun: str = "column"  # or "row", where the data runs across
 
-    def has_names(self, wishes: Wishes) -> bool:
+    def has_names(self, asked: ColumnRequest) -> bool:
         """Whether every name that was asked for is one of these."""
-        names = [n for x in wishes.x_names for n in ([x] if self._matching(x) else x.split(","))]
-        return all(map(self._matching, names if wishes.y_name is None else [*names, wishes.y_name]))
+        names = [n for x in asked.x_names for n in ([x] if self._matching(x) else x.split(","))]
+        return all(map(self._matching, names if asked.y_name is None else [*names, asked.y_name]))
 
     def without(self, name: str | None) -> tuple["Candidates", int | None]:
         """The candidates less the named column, and that column's index."""
@@ -49,30 +49,30 @@ class Candidates(NamedTuple):
             raise LsqError(VALUE, f"There is no {self.noun} of numbers left for y.")
         return self._replace(numeric=others), column
 
-    def choose(self, wishes: Wishes) -> tuple[list[int], int]:
+    def choose(self, asked: ColumnRequest) -> tuple[list[int], int]:
         """The indexes of the x columns and of y. With no x column, x is 1, 2, 3…"""
-        xs = [column for name in wishes.x_names for column in self._all_named(name)]
-        y = None if wishes.y_name is None else self._named(wishes.y_name)
+        xs = [column for name in asked.x_names for column in self._all_named(name)]
+        y = None if asked.y_name is None else self._named(asked.y_name)
         others = [j for j in self._variables() if j not in (*xs, y)]
         time, is_across = self._time_column(), self.noun == "row"
-        is_among_many = len(others) > 1 and not wishes.takes_many_x
+        is_among_many = len(others) > 1 and not asked.takes_many_x
         if y is not None and not xs and time not in (None, y) and (is_across or is_among_many):
             return [time or 0], y
         # In a financial statement with time across, the last row is no likelier to be y.
-        last_is_y = wishes.last_is_y and not (is_across and time is not None and len(others) > 2)
+        last_is_y = asked.last_is_y and not (is_across and time is not None and len(others) > 2)
         if y is None and (last_is_y or len(others) <= 1 + (not xs)):
             if not others:
                 raise LsqError(VALUE, f"There is no {self.noun} of numbers left for y.")
             y = others.pop()
-        if y is None or (not xs and len(others) > 1 and not wishes.takes_many_x):
+        if y is None or (not xs and len(others) > 1 and not asked.takes_many_x):
             listed = self._listed(self.numeric)
             raise LsqError(
                 VALUE,
-                f"There are several {self.noun}s of numbers: {listed}. {wishes.how_to_choose}",
+                f"There are several {self.noun}s of numbers: {listed}. {asked.how_to_choose}",
             )
         if xs:
             return xs, y
-        if wishes.takes_many_x and others:
+        if asked.takes_many_x and others:
             groups = [j for j in range(len(self.labels)) if j not in self.numeric and j != y]
             return sorted([*others, *(j for j in groups if self._is_category(j, _MOST_LEVELS))]), y
         if others:
@@ -80,9 +80,9 @@ class Candidates(NamedTuple):
         if times := [j for j in self.periods if j != y]:
             return times[-1:], y
         # Words beside a lone column are x if they form a category, and otherwise row labels.
-        if y and self._is_category(y - 1, _MOST_LEVELS if wishes.takes_many_x else 2):
+        if y and self._is_category(y - 1, _MOST_LEVELS if asked.takes_many_x else 2):
             return [y - 1], y
-        if wishes.y_name is None:
+        if asked.y_name is None:
             self._refuse_empty_neighbour(y)
         return [], y
 

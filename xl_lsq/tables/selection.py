@@ -20,7 +20,7 @@ from ..core.errors import DIV0, NA, VALUE, LsqError, counted
 from ..core.series.calendar import is_modern_date, to_days
 from ..core.solver.sample import Numbering
 from .cell_classes import CellClasses, classify
-from .column_choice import Candidates, Wishes
+from .column_choice import Candidates, ColumnRequest
 from .direction import runs_across
 from .outline import Outline, find_outline
 from .summary_rows import summary_rows
@@ -28,7 +28,7 @@ from .summary_rows import summary_rows
 _MOST_LINES_ACROSS, _LONGEST_SKIP = 5000, 2
 
 
-class Piece(NamedTuple):
+class SelectedArea(NamedTuple):
     """Cells, and the sheet row and column of the first."""
 
     top: int
@@ -44,7 +44,7 @@ class Piece(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Strip:
+class SourceRange:
     """One variable's cells, without the header."""
 
     area: Area
@@ -62,14 +62,14 @@ class Strip:
 
 @dataclass(frozen=True)
 class Selection:
-    xs: list[Strip]  # none means 1, 2, 3…
-    y: Strip
+    xs: list[SourceRange]  # none means 1, 2, 3…
+    y: SourceRange
     data: Observations
     header_row: int | None
     notes: list[str]
 
     @property
-    def x(self) -> Strip | None:
+    def x(self) -> SourceRange | None:
         return self.xs[0] if self.xs else None
 
     def with_formats(self, format_of: Callable[[Area], str]) -> "Selection":
@@ -83,7 +83,7 @@ class Selection:
         return "yyyy-mm-dd" if axis.is_dates and not axis.origin else "General"
 
     @property
-    def strips(self) -> list[Strip]:
+    def sources(self) -> list[SourceRange]:
         """The cells of x, if there is one, and of y."""
         return [*self.xs[:1], self.y]
 
@@ -125,38 +125,38 @@ class _Lines:
             noun="row" if self.is_across else "column",
         )
 
-    def strip(self, column: int, rows: range, cells: Block) -> Strip:
+    def source(self, column: int, rows: range, cells: Block) -> SourceRange:
         line, along = self.places[column]
         along = along[rows.start : rows.stop]
         if self.is_across:
-            return Strip(Area(line, along[0], line, along[-1]), cells, along)
-        return Strip(Area(along[0], line, along[-1], line), cells, along)
+            return SourceRange(Area(line, along[0], line, along[-1]), cells, along)
+        return SourceRange(Area(along[0], line, along[-1], line), cells, along)
 
 
-def select(pieces: Sequence[Piece], wishes: Wishes) -> Selection:
-    """One piece is searched for its table. Of several, the last is y and the others are x."""
+def select(selected: Sequence[SelectedArea], asked: ColumnRequest) -> Selection:
+    """One area is searched for its table. Of several, the last is y and the others are x."""
     weights = None
-    if len(pieces) == 1:
-        lines, overview = _oriented(pieces[0], wishes)
-        candidates, weights = lines.candidates(overview).without(wishes.weights_name)
-        x_columns, y_column = candidates.choose(wishes)
+    if len(selected) == 1:
+        lines, overview = _oriented(selected[0], asked)
+        candidates, weights = lines.candidates(overview).without(asked.weights_name)
+        x_columns, y_column = candidates.choose(asked)
         chosen, header = [*x_columns, y_column], overview.header
     else:
-        lines, header = _lines_of_pieces(pieces, wishes), None
+        lines, header = _lines_of_areas(selected, asked), None
         chosen = [*range(len(lines.places))]
     outline = lines.outline(chosen, header)
     labels = lines.labels(outline.header)
-    rows, cells, subtotals, notes = _without_summaries(lines, outline, chosen, pieces[-1].locale)
+    rows, cells, subtotals, notes = _without_summaries(lines, outline, chosen, selected[-1].locale)
 
     columns = [cells[:, k : k + 1] for k in range(len(chosen))]
-    if pieces[-1].is_text_file:
+    if selected[-1].is_text_file:
         columns = [column if has_split_years(column) else column.typed() for column in columns]
-    *xs, y = (lines.strip(j, rows, column) for j, column in zip(chosen, columns, strict=True))
+    *xs, y = (lines.source(j, rows, column) for j, column in zip(chosen, columns, strict=True))
     x_cells = Block.side_by_side([x.cells for x in xs]) if xs else None
     weight_cells = None
     if weights is not None:
         weight_cells = lines.block[rows.start : rows.stop, weights : weights + 1]
-        weight_cells = weight_cells.read_again(pieces[-1].locale)
+        weight_cells = weight_cells.read_again(selected[-1].locale)
     data = observe(
         Variables(y.cells, x_cells, weight_cells, lines.is_across),
         lines.numbering.after(rows.start),
@@ -164,25 +164,25 @@ def select(pieces: Sequence[Piece], wishes: Wishes) -> Selection:
         may_have_header=False,
         subtotals=subtotals,
     )
-    if not wishes.takes_many_x:
+    if not asked.takes_many_x:
         data = _for_a_line(data)
-    along, hidden = lines.numbering.numbers, len(pieces[-1].hidden)
+    along, hidden = lines.numbering.numbers, len(selected[-1].hidden)
     header_row = None if outline.header is None or lines.is_across else along[outline.header]
     filtered = [f"Left out {counted(hidden, 'row')} that a filter hides."] if hidden else []
     return Selection(xs, y, data, header_row, [*filtered, *outline.notes, *notes])
 
 
-def _oriented(piece: Piece, wishes: Wishes) -> tuple[_Lines, Outline]:
+def _oriented(area: SelectedArea, asked: ColumnRequest) -> tuple[_Lines, Outline]:
     """The way that the table runs, or else the way in which the names asked for are found."""
-    down = _Lines(*_placed(piece, is_across=False), is_across=False)
+    down = _Lines(*_placed(area, is_across=False), is_across=False)
     outline = down.outline()
     is_across = runs_across(down.block, down.cells, outline)
-    has_names = down.candidates(outline).has_names(wishes)
+    has_names = down.candidates(outline).has_names(asked)
     if (has_names and not is_across) or down.block.shape[0] > _MOST_LINES_ACROSS:
         return down, outline
-    across = _Lines(*_placed(piece, is_across=True), is_across=True)
+    across = _Lines(*_placed(area, is_across=True), is_across=True)
     overview = across.outline()
-    if across.candidates(overview).has_names(wishes) or (is_across and not has_names):
+    if across.candidates(overview).has_names(asked) or (is_across and not has_names):
         return across, overview
     return down, outline
 
@@ -225,26 +225,28 @@ def _for_a_line(data: Observations) -> Observations:
     return timed
 
 
-def _placed(piece: Piece, *, is_across: bool) -> tuple[Block, list[tuple[int, Sequence[int]]]]:
-    block, (height, width) = piece.block, piece.block.shape
-    rows = piece.rows or range(piece.top, piece.top + height)
-    columns = piece.columns or range(piece.left, piece.left + width)
-    if piece.hidden:
-        if not len(shown := np.delete(np.arange(height), piece.hidden)):
+def _placed(
+    area: SelectedArea, *, is_across: bool
+) -> tuple[Block, list[tuple[int, Sequence[int]]]]:
+    block, (height, width) = area.block, area.block.shape
+    rows = area.rows or range(area.top, area.top + height)
+    columns = area.columns or range(area.left, area.left + width)
+    if area.hidden:
+        if not len(shown := np.delete(np.arange(height), area.hidden)):
             raise LsqError(DIV0, "A filter hides every selected row.")
-        block, rows = block[shown], (shown + piece.top).tolist()
+        block, rows = block[shown], (shown + area.top).tolist()
     if is_across:
         return block.transposed(), [(row, columns) for row in rows]
     return block, [(column, rows) for column in columns]
 
 
-def _lines_of_pieces(pieces: Sequence[Piece], wishes: Wishes) -> _Lines:
-    is_across = pieces[-1].block.shape[0] == 1
-    parts = [_placed(piece, is_across=is_across) for piece in pieces]
+def _lines_of_areas(selected: Sequence[SelectedArea], asked: ColumnRequest) -> _Lines:
+    is_across = selected[-1].block.shape[0] == 1
+    parts = [_placed(area, is_across=is_across) for area in selected]
     blocks, places = [block for block, _ in parts], [p for _, some in parts for p in some]
-    if blocks[-1].shape[1] > 1 or (len(places) > 2 and not wishes.takes_many_x):
+    if blocks[-1].shape[1] > 1 or (len(places) > 2 and not asked.takes_many_x):
         raise LsqError(
-            VALUE, f"The selection does not show which column is y. {wishes.how_to_choose}"
+            VALUE, f"The selection does not show which column is y. {asked.how_to_choose}"
         )
     if len(lengths := sorted({block.shape[0] for block in blocks})) > 1:
         raise LsqError(

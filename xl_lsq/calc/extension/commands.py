@@ -7,7 +7,7 @@ from typing import Any
 from .child import Child, Refused
 from .names import TITLE
 from .painter import Painter
-from .selection import selected_pieces
+from .selection import selected_areas
 from .sheet import sheet_facts
 
 
@@ -15,8 +15,8 @@ def run(document: Any, child: Child, button: str, chosen: dict[str, str]) -> Non
     if document.isReadonly():
         raise Refused("This document is read-only.")
     view = document.CurrentController
-    sheet, pieces = view.ActiveSheet, selected_pieces(document)
-    request = button, pieces, sheet_facts(document, sheet), chosen
+    sheet, selected = view.ActiveSheet, selected_areas(document)
+    request = button, selected, sheet_facts(document, sheet), chosen
     report = child.ask("press", document.NullDate.Year, *request)
     with _one_undo_step(document):
         if report["new_sheet"]:

@@ -11,7 +11,7 @@ ENGLISH = Locale("en", "US", "")
 _MOST_CELLS = 25_000_000
 
 
-def selected_pieces(document: Any) -> list[Any]:
+def selected_areas(document: Any) -> list[Any]:
     """For each area: its row, its column, its cells, its columns' formats and its filtered rows."""
     selection, sheet = document.CurrentSelection, document.CurrentController.ActiveSheet
     if not hasattr(selection, "queryEmptyCells"):
