@@ -9,14 +9,14 @@ from xl_lsq import fit
 from xl_lsq.cells.block import Block
 from xl_lsq.core.errors import Refusal
 from xl_lsq.files.file_reports import Choices, select_in_file
-from xl_lsq.tables.column_choice import Wishes
-from xl_lsq.tables.selection import Piece, select
+from xl_lsq.tables.column_choice import ColumnRequest
+from xl_lsq.tables.selection import SelectedArea, select
 
 TRIALS = 600
 
 
 def from_cells(table, request, chance, folder):
-    return select([Piece(1, 1, Block.of_rows(table.rows))], request)
+    return select([SelectedArea(1, 1, Block.of_rows(table.rows))], request)
 
 
 def from_a_file(table, request, chance, folder):
@@ -29,7 +29,7 @@ def outcomes(read, seeds, folder):
     wrong, refusals = [], {}
     for seed in seeds:
         table = dressed(chance := random.Random(seed))
-        request = Wishes("Choose.", [table.x] if table.x else (), table.y)
+        request = ColumnRequest("Choose.", [table.x] if table.x else (), table.y)
         try:
             sample = read(table, request, chance, folder).data.sample
         except Refusal as refusal:
