@@ -7,6 +7,7 @@ NAMES = (
     "accuracy",
     "curves",
     "alarms",
+    "forecasts",
     "fits",
     "outputs",
     "rolling",

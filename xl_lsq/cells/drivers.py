@@ -7,10 +7,12 @@ from ..core.arithmetic.decimals import Floats
 from ..core.errors import NA, NUM, VALUE, LsqError, counted, quoted
 from ..core.series.forecasting.drivers import MOST_DRIVERS, Drivers
 from .block import Block
-from .limits import MAX_FIGURES, refuse_past
+from .limits import refuse_past
 from .observations import Observations
 from .parsing.text import Kind
 from .time.series import TimeSeries
+
+_MOST_CELLS = 10_000_000
 
 
 def read_drivers(
@@ -22,7 +24,7 @@ def read_drivers(
     turns = [block.transposed(), block][:: 1 if data.variables.runs_across else -1]
     table = max(turns, key=lambda turned: turned.shape[0] > series.sample.n)
     refuse_past(MOST_DRIVERS, table.shape[1], "drivers", "columns")
-    refuse_past(MAX_FIGURES // 4, table.numbers.size, "drivers", "cells")
+    refuse_past(_MOST_CELLS, table.numbers.size, "drivers", "cells")
     start = _header_end(table, data)
     past, ahead = _rows(table.shape[0] - start, data, series, horizon)
     values = _values(table, start + np.concatenate([past, ahead]))

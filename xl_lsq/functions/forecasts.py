@@ -14,9 +14,9 @@ from ..cells.options import read_level, read_model, single_cell
 from ..cells.parsing.text import Kind
 from ..cells.python_values import as_block
 from ..cells.time.series import TimeSeries
-from ..cells.values import NOT_AVAILABLE, Cell, CellError, Grid, Result, number_grid
+from ..cells.values import NOT_AVAILABLE, Cell, CellError, Grid, Result, number_array, number_grid
 from ..core.arithmetic.decimals import Floats
-from ..core.errors import NA, NUM, VALUE, LsqError, quoted
+from ..core.errors import NA, NUM, VALUE, LsqError
 from ..core.models.fit import Model
 from ..core.models.names import tidied
 from ..core.series.forecasting.history import LONGEST_SEASON
@@ -27,7 +27,7 @@ from .outlook import Outlook
 from .parameters import Data, Level, Observed, Ranges, cells, count
 
 MAX_HORIZON = 10_000
-_MOST_SERIES, _MOST_SERIES_CELLS = 500, 100_000
+_MOST_SERIES, _MOST_SERIES_CELLS, _MOST_STEPS = 500, 100_000, 200_000
 HORIZON = count("horizon", "How many periods ahead.", 1, MAX_HORIZON)
 SEASON = count(
     "season",
@@ -127,34 +127,26 @@ def _steps_to(when: Block, series: TimeSeries) -> Floats:
     return np.where(np.abs(steps - np.rint(steps)) < 1e-6, np.rint(steps), steps)
 
 
-def _stand_in(when: Block, row: int, step: float) -> Cell:
-    """For a cell of `when` that has no forecast."""
-    if isinstance(cell := when.cell(row, 0), CellError):
-        return cell
-    if when.kinds()[row, 0] in (Kind.BLANK, Kind.GAP):
-        return CellError(NA, "There is no period to forecast for.")
-    if math.isnan(step):
-        return CellError(VALUE, f"{quoted(str(cell))} is not a period like those of x.")
-    if abs(step) > MAX_HORIZON:
-        return CellError(NUM, f"A forecast reaches {MAX_HORIZON:,} periods at most.")
-    return CellError(NA, "A period within the data, or before it, has no forecast.")
-
-
 def _forecasts(
-    when: Block, data: Observations, method: Method, drivers: Block | None
+    when: Block, data: Observations, method: Method, drivers: Block | None, reach: int
 ) -> list[Cell]:
+    """For a column of periods, of which each that has no forecast gets an error."""
     series = data.series()
-    steps = _steps_to(when, series)
+    steps, kinds = _steps_to(when, series), when.kinds()[:, 0]
     # A plain trend has a value in the past too.
-    wanted = (np.abs(steps) <= MAX_HORIZON) & ((steps > 0) | bool(method.model and not drivers))
-    figures = np.zeros((1, len(steps)))
+    is_past = (steps <= 0) & (method.model is None or drivers is not None)
+    wanted, figures = (np.abs(steps) <= reach) & ~is_past, np.zeros((len(steps), 1))
     if wanted.any():
-        given = read_drivers(drivers, data, series, math.ceil(steps[wanted].max()))
-        figures[0, wanted] = forecast_steps(series.history, method, steps[wanted], given).bands[0]
-    [found] = number_grid(figures, NOT_AVAILABLE)
-    for row in np.flatnonzero(~wanted).tolist():
-        found[row] = _stand_in(when[row : row + 1], 0, steps[row])
-    return found
+        given = read_drivers(drivers, data, series, max(math.ceil(steps[wanted].max()), 1))
+        figures[wanted, 0] = forecast_steps(series.history, method, steps[wanted], given).bands[0]
+    found = number_array(figures, NOT_AVAILABLE)
+    found.put(CellError(NUM, f"These forecasts reach {reach:,} periods at most."), ~wanted)
+    found.put(CellError(NA, "A period within the data, or before it, has no forecast."), is_past)
+    found.put(CellError(VALUE, "when holds something unlike the periods of x."), np.isnan(steps))
+    is_blank = np.isin(kinds, (Kind.BLANK, Kind.GAP))
+    found.put(CellError(NA, "There is no period to forecast for."), is_blank)
+    found.put_each({row: when.cell(row, 0) for row in np.flatnonzero(kinds == Kind.ERROR).tolist()})
+    return [cell for [cell] in found.rows()]
 
 
 def _explain_at(
@@ -179,16 +171,18 @@ def forecast_at(
     column = when.rearranged(lambda array: array.reshape(-1, 1))
     refuse_too_large(len(ys), column.shape[0])
     if len(ys) == 1:
-        found = _forecasts(column, read_ranges(*data), method, drivers)
+        found = _forecasts(column, read_ranges(*data), method, drivers, MAX_HORIZON)
         width = when.shape[1]
         rows = [found[start : start + width] for start in range(0, len(found), width)]
         return rows if len(found) > 1 else found[0]
     if min(when.shape) > 1:
         raise LsqError(VALUE, "With several series, when must be one row or column.")
 
+    reach = min(MAX_HORIZON, _MOST_STEPS // len(ys))
+
     def of_series(y: Block) -> list[Cell]:
         try:
-            return _forecasts(column, read_ranges(y, data.x), method, drivers)
+            return _forecasts(column, read_ranges(y, data.x), method, drivers, reach)
         except LsqError as error:
             return [CellError(error.code, error.message)] * column.shape[0]
 

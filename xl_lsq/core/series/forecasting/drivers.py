@@ -49,7 +49,7 @@ def driver_effects(series: Series, past: Floats, ahead: Floats) -> Effects:
     refuse_unknowable(np.hstack([past, ahead]), np.append(time, later)[None], n)
 
     slopes, loadings = _generalised(terms, y)
-    lengths = adjusted(series._replace(y=y - slopes[:count] @ past)).season.lengths
+    lengths = adjusted(series._replace(y=y - slopes[:count] @ past).recent()).season.lengths
     seasonal = np.vstack([terms, *(_harmonics(series, length) for length in lengths)])
     if lengths and n >= len(seasonal) + _FEWEST_DF:
         slopes, loadings = _generalised(seasonal, y)

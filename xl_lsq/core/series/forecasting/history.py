@@ -14,7 +14,7 @@ from .seasons import UNKNOWN_CYCLES, Cycles
 from .series import Series
 
 LONGEST_SEASON = 2100  # which takes in a week of five-minute steps
-_LONGEST_SPAN = 2_000_000
+_LONGEST_SPAN = 200_000
 _BUSINESS_WEEK = 5
 
 

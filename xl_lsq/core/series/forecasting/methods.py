@@ -17,6 +17,7 @@ from .named import fitted_trend
 from .series import adjusted
 
 AUTO = "auto"
+_DRIVER_PERIODS = 20_000
 
 
 class Method(NamedTuple):
@@ -43,6 +44,7 @@ def forecast_steps(
     series, ahead = history.evened(method.season), steps - history.places[-1]
     horizon, effects = math.ceil(ahead.max()), None
     if drivers:
+        series = series.last(_DRIVER_PERIODS)
         past = np.array([history.at(series.periods, row) for row in drivers.past])
         effects = driver_effects(series, past, drivers.at(np.arange(1.0, horizon + 1)))
     found = automatic(series, horizon, method.level, effects)

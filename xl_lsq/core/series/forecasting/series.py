@@ -27,11 +27,13 @@ class Series(NamedTuple):
     def span(self) -> int:
         return int(self.periods[-1] - self.periods[0]) + 1
 
-    def recent(self) -> "Series":
-        """As much as a forecast can use."""
-        span = max(LONGEST_HISTORY, _CYCLES_KEPT * max(self.cycles.lengths, default=0))
+    def last(self, span: int) -> "Series":
         start = np.searchsorted(self.periods, self.periods[-1] - span, "right")
         return self._replace(periods=self.periods[start:], y=self.y[start:])
+
+    def recent(self) -> "Series":
+        """As much as a forecast can use."""
+        return self.last(max(LONGEST_HISTORY, _CYCLES_KEPT * max(self.cycles.lengths, default=0)))
 
 
 class Adjusted(NamedTuple):
