@@ -1,16 +1,18 @@
 """Writes docs/functions.md from the declarations. Run `python docs/make_reference.py`."""
 
 import string
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 
 from xl_lsq.cells.values import Cell, Grid, as_grid
-from xl_lsq.functions import TOPICS
-from xl_lsq.functions.declaration import Function
+from xl_lsq.functions import FUNCTIONS, TOPICS
+from xl_lsq.functions.declaration import Argument, Function
 from xl_lsq.functions.examples import SHEET, example_formula, example_values
 
 PAGE = Path(__file__).with_name("functions.md")
+_FEWEST_SHARERS = 3
 
 
 def _text(cell: Cell) -> str:
@@ -28,15 +30,30 @@ def _table(rows: Grid) -> Iterator[str]:
     yield ""
 
 
+def _described(argument: Argument) -> str:
+    return (
+        f"- `{argument.name}`: {argument.help.replace('under Models', 'under [Models](models.md)')}"
+    )
+
+
+def _shared_arguments() -> list[Argument]:
+    """Those that several functions take. Where one name has two meanings, the commoner."""
+    uses = Counter(argument for function in FUNCTIONS.values() for argument in function.arguments)
+    commonest = {argument.name: argument for argument, _ in reversed(uses.most_common())}
+    return [a for a in uses if uses[a] >= _FEWEST_SHARERS and commonest[a.name] == a]
+
+
 def _entry(function: Function) -> Iterator[str]:
     yield from (f"### {function.name}", "", f"`{function.signature}`", "", function.help, "")
-    yield from (f"- `{argument.name}`: {argument.help}" for argument in function.arguments)
+    shared = _shared_arguments()
+    if own := [_described(argument) for argument in function.arguments if argument not in shared]:
+        yield from (*own, "")
     formula = example_formula(function.name, function.example)
     result = function(*example_values(function.example))
     if isinstance(result, list):
-        yield from ("", f"`{formula}` gives", "", *_table(as_grid(result)))
+        yield from (f"`{formula}` gives", "", *_table(as_grid(result)))
     else:
-        yield from ("", f"`{formula}` gives {_text(result)}", "")
+        yield from (f"`{formula}` gives {_text(result)}", "")
 
 
 def _contents() -> Iterator[str]:
@@ -68,8 +85,14 @@ def reference() -> str:
         "<!-- Made by make_reference.py from the declarations in xl_lsq/functions. -->",
         "",
         *_contents(),
-        "[Reading the data](data.md) has the rules for ranges, models and errors. The examples",
-        "use this sheet, and their results are shown to six digits.",
+        "## Shared arguments",
+        "",
+        "These mean the same wherever a function does not describe them itself.",
+        "[Reading the data](data.md) has the rules for ranges and errors.",
+        "",
+        *map(_described, _shared_arguments()),
+        "",
+        "The examples use this sheet, and their results are shown to six digits.",
         "",
         *_table(sheet),
         *(line for topic in TOPICS for line in _section(topic)),

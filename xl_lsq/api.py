@@ -13,9 +13,10 @@ from .cells.orientation import orient
 from .cells.python_values import as_block
 from .cells.time.axis import DATES
 from .cells.values import CellError
+from .cells.weights import read_weighting
 from .core.arithmetic.decimals import Decimals, Floats, to_float
 from .core.errors import NA, LsqError
-from .core.inference.intervals import COEFFICIENT_COLUMNS, coefficient_table
+from .core.inference.intervals import CLASSIC, coefficient_table
 from .core.inference.statistics import statistic_or_nan
 from .core.models.fit import Fit
 from .core.models.names import parse_model
@@ -72,7 +73,7 @@ class FitResult:
         return pd.DataFrame(
             [_floats(row) for row in table],
             index=pd.Index(self.names, name="Term"),
-            columns=list(COEFFICIENT_COLUMNS),
+            columns=list(CLASSIC.headings),
         )
 
 
@@ -176,6 +177,8 @@ def _observations(x: Any, y: Any, weights: Any) -> Observations:
     _refuse_different_indexes(x, y, weights)
     y_block, x_block = as_block(y), as_block(x)
     weights_block: Block | None = None if weights is None else as_block(weights)
+    if weighting := read_weighting(weights_block):
+        return _observations(x, y, None).weighted_by(weighting)
     variables = orient(y_block, x_block, weights_block)
     labels = [*(_labels(y) or [""])[:1], *_labels(x)][: 1 + x_block.shape[1]]
     return observe(variables, labels=labels if variables.y.shape == y_block.shape else ())

@@ -100,7 +100,8 @@ def test_every_figure_follows_from_the_predictions(model, weights):
 
     rows = np.array([row[:2] for row in call("RESIDUALS")])
     assert rows == pytest.approx(np.column_stack([fitted, Y - fitted]), rel=1e-12, abs=1e-13)
-    assert [row[0] for row in call("INTERVAL", X)] == fitted.tolist()
+    bands = evaluate("LSQ_INTERVAL", X, Y, X, model, weights, None, None, w)
+    assert [row[0] for row in bands] == fitted.tolist()
     if weights is None:
         edges = np.add.outer(fitted, np.array([0, -2, 2]) * (sse / df) ** 0.5)
         assert np.array(evaluate("LSQ_CHANNEL", Y, X, model)) == pytest.approx(edges, rel=1e-11)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ..core.arithmetic.decimals import Floats
 from ..core.errors import NA, NUM, VALUE, LsqError
 from ..core.solver.sample import WITHIN_THE_DATA, Numbering, Sample, refuse_too_many
+from ..core.solver.weighting import Weighting
 from .block import Block
 from .error_cells import refuse_errors, with_ends_as_gaps
 from .header import NO_HEADER, find_header
@@ -22,6 +23,7 @@ from .time.axis import COUNT, DATES, plain_axis
 from .time.series import TimeSeries
 from .time.stamps import may_be_stamps
 from .values import Array, CellError
+from .weights import read_weighting
 
 # When to read x as time: only if it plainly is, whenever it can be, or never.
 Time = Literal["if plain", "needed", "never"]
@@ -59,6 +61,9 @@ class Observations:
             return np.empty(0, np.intp)
         return np.flatnonzero(_has_values(self.every_row) & (self.every_row.weights == 0))
 
+    def weighted_by(self, weighting: Weighting | None) -> "Observations":
+        return replace(self, sample=self.sample.weighted_by(weighting)) if weighting else self
+
     def over_time(self) -> "Observations":
         """Read again with x as time, so that Jan…Dec twice is 24 months and not a category."""
         y, x, weights, _ = self.variables
@@ -95,6 +100,8 @@ def read_ranges(
     time: Time = "if plain",
 ) -> Observations:
     """The `data, [x], [weights]` of a formula."""
+    if weighting := read_weighting(weights):
+        return read_ranges(data, x, pairs_blocks=pairs_blocks, time=time).weighted_by(weighting)
     try:
         variables = orient(data, x, weights, pairs_blocks=pairs_blocks)
     except LsqError:

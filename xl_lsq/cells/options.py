@@ -13,6 +13,7 @@ from .block import Block
 from .error_cells import refuse_errors
 from .parsing.text import Kind
 from .values import Cell, CellError
+from .weights import parse_weighting
 
 
 def single_cell(block: Block, name: str) -> Cell:
@@ -59,7 +60,11 @@ def read_word(cell: Cell, legal: Collection[str], name: str) -> str:
 
 
 def read_model(block: Block | None) -> Model:
-    return LINEAR if block is None else parse_model(str(single_cell(block, "model")))
+    if block is None:
+        return LINEAR
+    if weighting := parse_weighting(text := str(single_cell(block, "model"))):
+        raise LsqError(VALUE, f'Weights come after the model, as in "linear", "{weighting.word}".')
+    return parse_model(text)
 
 
 def read_errors(block: Block | None) -> Errors:
@@ -70,7 +75,8 @@ def parse_errors(cell: Cell) -> Errors:
     word = _tidied(cell)
     if match := re.fullmatch(r"hac ?([0-9]{1,9})", word):
         return Errors("hac", int(match[1]))
-    return Errors(read_word(word, ("classic", "hc1", "hc3", "hac", "hac 4"), "kind of errors"))
+    kinds = ("classic", "hc1", "hc3", "hac", "hac 4", "known")
+    return Errors(read_word(word, kinds, "kind of errors"))
 
 
 def read_starts(block: Block) -> list[tuple[str, float]]:

@@ -68,9 +68,11 @@ def _parser() -> argparse.ArgumentParser:
         "--model", default="linear", help='such as exp or "poly 4" (default: linear)'
     )
     report.add_argument(
-        "--errors", default="classic", help='classic (the default), hc1, hc3, hac or "hac 4"'
+        "--errors", default="classic", help='classic (the default), hc1, hc3, hac, "hac 4" or known'
     )
-    report.add_argument("--weights", help="the weights' header or column letter")
+    report.add_argument(
+        "--weights", help="the weights' header or column letter, or 1/x, 1/x^2, 1/y or 1/y^2"
+    )
 
     forecast = add("forecast", "data.forecast", "print a forecast, or write it to a workbook")
     _add_selection(forecast, "the header or column letter of the dates or periods")

@@ -4,6 +4,7 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from ..cells.options import parse_errors
@@ -11,6 +12,7 @@ from ..cells.parsing.dates import DAY_FIRST, MONTH_FIRST
 from ..cells.parsing.numbers import COMMA, POINT
 from ..cells.parsing.text import Locale
 from ..cells.values import CellError, as_grid
+from ..cells.weights import parse_weighting
 from ..core.errors import Refusal
 from ..core.models.names import parse_model
 from ..core.series.calendar import date_system
@@ -53,11 +55,13 @@ def _with_advice(message: str) -> Refusal:
     return Refusal(" ".join([message, *advice]))
 
 
-def _selected(options: Namespace, *, takes_many_x: bool) -> tuple[Sheet, Selection]:
+def _selected(
+    options: Namespace, *, takes_many_x: bool, weights_name: str | None = None
+) -> tuple[Sheet, Selection]:
     if options.output:
         check_output(options.output, ".xlsx", force=options.force, source=options.file)
     asked = ColumnRequest("Choose with --x and --y.", options.x or (), options.y, takes_many_x)
-    asked = asked._replace(weights_name=getattr(options, "weights", None))
+    asked = asked._replace(weights_name=weights_name)
     try:
         with progress.stage(f"Reading {options.file.name}"):
             return select_in_file(
@@ -86,7 +90,10 @@ def table(options: Namespace) -> None:
 
 def report(options: Namespace) -> None:
     model, errors = parse_model(options.model), parse_errors(options.errors)
-    sheet, selection = _selected(options, takes_many_x=True)
+    weighting = parse_weighting(options.weights or "")
+    column = None if weighting else options.weights
+    sheet, selection = _selected(options, takes_many_x=True, weights_name=column)
+    selection = replace(selection, data=selection.data.weighted_by(weighting))
     with date_system(is_1904=sheet.is_1904):
         with progress.stage("Fitting"):
             found = RegressionReport.of(selection, model, options.file.name, errors)

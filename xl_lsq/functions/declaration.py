@@ -78,9 +78,7 @@ class Function:
         given = [None if value is None else as_block(value) for value in values]
         bound: list[Block | None] = []
         for argument in self.arguments:
-            # A word where x would stand is the next argument: LSQ_SSE(A2:B50, "exp").
-            may_skip = argument.name in _SKIPPED_BY_A_WORD and argument.is_optional
-            skips = may_skip and given and _is_word(given[0])
+            skips = given and self._is_skipped(argument, given[0])
             block = given.pop(0) if given and not skips else None
             if argument.is_optional and _is_left_out(block):
                 block = None
@@ -90,6 +88,14 @@ class Function:
         if not all(map(_is_left_out, given)):
             raise LsqError(VALUE, f"There are too many arguments for {self.signature}.")
         return bound
+
+    def _is_skipped(self, argument: Argument, block: Block | None) -> bool:
+        """A word where x or level would stand is the next argument: LSQ_SSE(A2:B50, "exp")."""
+        if not (argument.is_optional and _is_word(block)):
+            return False
+        if argument.name == "level":
+            return argument is not self.arguments[-1] and not _is_left_out(block)
+        return argument.name in _SKIPPED_BY_A_WORD
 
 
 def _lone_cell(block: Block | None) -> object:

@@ -18,7 +18,6 @@ from ..core.errors import NUM, VALUE, LsqError, counted
 from ..core.inference.intervals import Errors
 from ..core.models.fit import Fit, Model
 from ..core.models.linear import LINEAR
-from ..core.models.names import MODEL_WORDS
 from ..core.solver.sample import Sample
 from .declaration import Argument, Reader
 
@@ -28,16 +27,20 @@ _DATA = Argument(
 _X = Argument("x", "One or more columns of x. Left out, x comes from data.", is_optional=True)
 MODEL = Argument(
     "model",
-    f'One of {", ".join(MODEL_WORDS)}, or a curve such as "a*x/(b+x); a=1; b=1".',
+    '"linear" by default. A word such as "exp", "poly 3" or "huber", or a curve such as '
+    '"a*x/(b+x)". The manual lists them all under Models.',
     is_optional=True,
 )
 _WEIGHTS = Argument(
-    "weights", "A weight for each row's squared residual. Zero drops the row.", is_optional=True
+    "weights",
+    'A weight for each squared residual, or "1/x", "1/x^2", "1/y" or "1/y^2". Zero drops the row.',
+    is_optional=True,
 )
 _LEVEL = Argument("level", "The confidence level as a fraction, 0.95 by default.", is_optional=True)
 _ERRORS = Argument(
     "errors",
-    '"classic" (the default), the robust "hc1" or "hc3", or Newey–West: "hac", or "hac 4" lags.',
+    '"classic" (the default), the robust "hc1" or "hc3", or Newey–West: "hac", or "hac 4" lags. '
+    '"known" takes the weights to be exactly 1/σ², and gives z for t.',
     is_optional=True,
 )
 
@@ -108,6 +111,11 @@ def cells(name: str, help: str, *, is_optional: bool = False) -> Reader:
     return Reader((Argument(name, help, is_optional),), lambda block: block)
 
 
+_NEW_WEIGHT = cells(
+    "new_weight",
+    "The weight of the new point, or of each. It is needed with a range of unequal weights.",
+    is_optional=True,
+)
 _FIT = (_DATA, _X, MODEL, _WEIGHTS)
 
 Analysed = Annotated[Analysis, Reader(_FIT, _read_analysis)]
@@ -119,6 +127,7 @@ Points = Annotated[
     Sample, Reader((_DATA, _X), lambda *blocks: with_one_x(read_ranges(*blocks).sample))
 ]
 Weights = Annotated[Block | None, Reader((_WEIGHTS,), lambda block: block)]
+NewWeight = Annotated[Block | None, _NEW_WEIGHT]
 Level = Annotated[float, Reader((_LEVEL,), read_level)]
 Observed = Annotated[Observations, Reader((_DATA, _X), read_ranges)]
 StandardErrors = Annotated[Errors, Reader((_ERRORS,), read_errors)]

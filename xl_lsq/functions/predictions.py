@@ -9,11 +9,12 @@ from ..cells.new_points import NewPoints, read_new_points
 from ..cells.observations import observe
 from ..cells.orientation import Variables
 from ..cells.values import NOT_AVAILABLE, OUT_OF_RANGE, CellError, Result, number_array
+from ..cells.weights import read_new_weights
 from ..core.errors import NUM
 from ..core.inference.intervals import calibration, intervals
 from .declaration import worksheet_function
 from .examples import BLOCK
-from .parameters import Analysed, Analysis, Level, Line, Paired, cells, word
+from .parameters import Analysed, Analysis, Level, Line, NewWeight, Paired, cells, word
 
 NewX = Annotated[
     Block, cells("new_x", "The x values to predict at, with a column for each column of x.")
@@ -45,13 +46,23 @@ def predict(new_x: NewX, analysis: Paired) -> Result:
 
 
 @worksheet_function(7, BLOCK)
-def interval(new_x: NewX, analysis: Analysed, level: Level, kind: Annotated[str, _KIND]) -> Result:
+def interval(
+    new_x: NewX,
+    analysis: Analysed,
+    level: Level,
+    kind: Annotated[str, _KIND],
+    new_weight: NewWeight,
+) -> Result:
     """For each new x: the fit, its lower and upper bounds, and TRUE if x is outside the data."""
     points, fit = _points(new_x, analysis), analysis.fit
     is_outside = np.zeros(points.x.shape[1], bool)
     for new, known in zip(points.x, fit.sample.x, strict=True):
         is_outside |= (new < known.min()) | (new > known.max())
-    bands = intervals(fit, points.x, level, of_mean=kind == "mean")
+    if kind == "mean":
+        bands = intervals(fit, points.x, level, np.inf)
+    else:
+        weights = read_new_weights(new_weight, fit.sample, points.x, fit.predict(points.x))
+        bands = intervals(fit, points.x, level, weights)
     rows = number_array(np.column_stack([*bands, is_outside]), NOT_AVAILABLE)
     rows.put(OUT_OF_RANGE, np.isnan(bands[0]))
     rows.put(False, np.s_[:, -1]).put(True, np.s_[is_outside, -1])

@@ -22,7 +22,7 @@ from ..cells.values import (
 )
 from ..core.arithmetic.decimals import UNDEFINED, ZERO, Floats, precise
 from ..core.errors import DIV0, NA, NUM, VALUE, LsqError
-from ..core.inference.intervals import CLASSIC, COEFFICIENT_COLUMNS, Errors, coefficient_table
+from ..core.inference.intervals import CLASSIC, Errors, coefficient_table
 from ..core.inference.statistics import STATISTICS, statistic, statistic_or_nan
 from ..core.models import generalised
 from ..core.models.curve import Role
@@ -82,7 +82,7 @@ def stat(
 
 def _coefficients(fit: Fit, level: float, errors: Errors) -> Grid:
     rows = zip(fit.names, figure_grid(coefficient_table(fit, level, errors)), strict=True)
-    return [["Term", *COEFFICIENT_COLUMNS], *([name, *row] for name, row in rows)]
+    return [["Term", *errors.headings], *([name, *row] for name, row in rows)]
 
 
 @worksheet_function(BLOCK)

@@ -122,10 +122,12 @@ class FitCharts:
         curve_area = (
             self._column("Along", curve_x, x_format) if along.axis.is_numeric else along.area
         )
-        # A new point's weight is unknown, and with it its prediction interval.
-        is_weighted = sample.weights is not None
-        fitted, lower, upper = intervals(fit, at, LEVEL, of_mean=is_weighted)
-        band = f"{LEVEL:.0%} {'confidence' if is_weighted else 'prediction'} interval"
+        # Where a new point's weight is unknown, so is its prediction interval.
+        weights, kind = sample.weights_at(at, fit.predict(at)), "prediction"
+        if weights is None or np.isnan(weights).any():
+            weights, kind = np.full(len(curve_x), np.inf), "confidence"
+        fitted, lower, upper = intervals(fit, at, LEVEL, weights)
+        band = f"{LEVEL:.0%} {kind} interval"
         plotted = [sample.y]
         for heading, name, values in (
             ("Fit", "Fit", fitted),

@@ -113,7 +113,9 @@ def _base_levels(data: Observations) -> Iterator[str]:
 
 
 def _kind_of_errors(errors: Errors) -> Iterator[str]:
-    if errors != CLASSIC:
+    if errors.kind == "known":
+        yield "The coefficients' standard errors take each weight to be exactly 1/σ²."
+    elif errors != CLASSIC:
         name = "Newey–West (HAC)" if errors.kind == "hac" else errors.kind.upper()
         lags = "" if errors.lags is None else f", with {counted(errors.lags, 'lag')}"
         yield f"The coefficients' standard errors, tests and intervals are {name}{lags}."

@@ -10,7 +10,7 @@ from .styles import Digits, digits_for, rounding_place
 
 _SMALLEST_P = 0.0001
 _P_STYLE = Style(f'[<{_SMALLEST_P}]"< {_SMALLEST_P}";0.0000')
-_FIXED_DECIMALS = {"t": 2, "F": 2, "VIF": 2, "Factor": 3}
+_FIXED_DECIMALS = {"t": 2, "z": 2, "F": 2, "VIF": 2, "Factor": 3}
 _SHARES = ("MAPE", "In band")
 _SIGNIFICANT, _FEWEST_SIGNIFICANT, _MOST_CHARACTERS = 5, 3, 16
 _UNLIKE_FIGURES = "Value"  # the heading over counts, ratios and amounts

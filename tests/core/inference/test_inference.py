@@ -50,7 +50,7 @@ def test_intervals(kind, weights):
     peer = sm.WLS(Y, DESIGN, weights).fit().get_prediction(np.insert(new, 0, 1, axis=1), weights=1)
     expected = np.column_stack([peer.predicted_mean, peer.conf_int(kind == "prediction", 0.1)])
     found = evaluate(
-        "LSQ_INTERVAL", [[*p, p[0] - p[1]] for p in new.tolist()], *messy(weights), 0.9, kind
+        "LSQ_INTERVAL", [[*p, p[0] - p[1]] for p in new.tolist()], *messy(weights), 0.9, kind, 1
     )
     inside, outside = expected.tolist()
     assert_matches(found, [[*inside, False], [*outside, True]], 1e-11)

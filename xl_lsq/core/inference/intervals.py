@@ -11,18 +11,26 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arithmetic.decimals import UNDEFINED, Decimals, Floats, decimals, precise
-from ..errors import DIV0, NUM, LsqError
+from ..errors import DIV0, NUM, VALUE, LsqError
 from ..models.fit import Fit
 
-COEFFICIENT_COLUMNS = ("Estimate", "Std error", "t", "p", "Lower", "Upper")
 MAX_LAGS = 1000
 
 
 class Errors(NamedTuple):
     """How to estimate the standard errors."""
 
-    kind: str = "classic"  # or hc1, hc3 or hac
+    kind: str = "classic"  # or hc1, hc3, hac or known
     lags: int | None = None
+
+    @property
+    def statistic(self) -> str:
+        return "z" if self.kind == "known" else "t"
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        """Those of `coefficient_table`."""
+        return ("Estimate", "Std error", self.statistic, "p", "Lower", "Upper")
 
 
 CLASSIC = Errors()
@@ -54,18 +62,31 @@ def _flushed(p: Floats) -> Floats:
 @precise
 def coefficient_table(fit: Fit, level: float, errors: Errors = CLASSIC) -> Decimals:
     """A row for each coefficient. Its test and interval are worked out on the fit's scale."""
-    inference, scale = fit.inference, fit.scale
-    estimates, sizes = scale.coefficients_on_scale(fit.coefficients), inference.standard_errors
-    if errors.kind != "classic" and inference.sigma > 0:
-        sizes = sizes * decimals(_sandwich_ratios(fit, errors))
-    t = estimates / sizes
-    t[sizes == 0] = UNDEFINED
-    p = decimals(t_tails(t.astype(float), inference.df))
-    margins = sizes * Decimal(t_multiplier(level, inference.df))
+    scale, df = fit.scale, math.inf if errors.kind == "known" else fit.inference.df
+    estimates, sizes, t = t_ratios(fit, errors)
+    p = decimals(t_tails(t.astype(float), df))
+    margins = sizes * Decimal(t_multiplier(level, df))
     ends = map(scale.coefficients_in_y, (estimates - margins, estimates + margins))
     return np.column_stack(
         [fit.coefficients, scale.errors_in_y(sizes, fit.coefficients), t, p, *ends]
     )
+
+
+@precise
+def t_ratios(fit: Fit, errors: Errors) -> tuple[Decimals, Decimals, Decimals]:
+    """The estimates, their standard errors and the ratios of the two, on the fit's scale."""
+    inference, estimates = fit.inference, fit.scale.coefficients_on_scale(fit.coefficients)
+    if errors.kind == "known":
+        if fit.sample.weights is None:
+            raise LsqError(VALUE, '"known" errors need weights: 1/σ² for each row.')
+        sizes = inference.known_errors
+    else:
+        sizes = inference.standard_errors
+        if errors.kind != "classic" and inference.sigma > 0:
+            sizes = sizes * decimals(_sandwich_ratios(fit, errors))
+    t = estimates / sizes
+    t[sizes == 0] = UNDEFINED
+    return estimates, sizes, t
 
 
 def _sandwich_ratios(fit: Fit, errors: Errors) -> Floats:
@@ -88,14 +109,18 @@ def _sandwich_ratios(fit: Fit, errors: Errors) -> Floats:
 
 @np.errstate(all="ignore")
 def intervals(
-    fit: Fit, x: Floats, level: float, *, of_mean: bool = False
+    fit: Fit, x: Floats, level: float, new_weights: Floats | float | None = None
 ) -> tuple[Floats, Floats, Floats]:
-    """The fit at each x, then the prediction interval, or the confidence interval of the mean.
+    """The fit at each x, then the prediction interval for a new point of that weight.
 
-    A new point has a weight of one.
+    An infinite weight leaves the point no error of its own: that is the interval of the mean.
+    Left out, the weight is what the sample's own imply, and the bounds are NaN if they do not.
     """
     fitted, inference = fit.predict(x), fit.inference
-    spreads = np.sqrt(inference.variance_at(x) + (not of_mean))
+    if new_weights is None:
+        implied = fit.sample.weights_at(x, fitted)
+        new_weights = np.nan if implied is None else implied
+    spreads = np.sqrt(inference.variance_at(x) + 1 / new_weights)
     margins = t_multiplier(level, inference.df) * float(inference.sigma) * spreads
     return fitted, fit.scale.shifted(fitted, -margins), fit.scale.shifted(fitted, margins)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arithmetic.decimals import ZERO, Floats, decimals, precise
+from ..arithmetic.decimals import UNDEFINED, ZERO, Decimals, Floats, decimals, precise
 from ..errors import NUM, LsqError
 from ..solver.moments import MAD_OF_NORMAL
 from ..solver.regression import in_sigmas
@@ -131,6 +131,11 @@ class _HuberInference(LeastSquaresInference):
     @property
     def sigma(self) -> Decimal:
         return Decimal(np.hypot.reduce(self.pseudo_residuals) / np.sqrt(self.df))
+
+    @property
+    def known_errors(self) -> Decimals:
+        """What is clipped depends on a scale that only the residuals give."""
+        return np.full(len(self.curve.names), UNDEFINED)
 
     @property
     def scaled_residuals(self) -> Floats:

@@ -35,6 +35,11 @@ class Inference:
     def standard_errors(self) -> Decimals:
         return np.full(len(self.curve.names), UNDEFINED)
 
+    @property
+    def known_errors(self) -> Decimals:
+        """The standard errors if each weight is exactly 1/σ², whatever the residuals are."""
+        return np.full(len(self.curve.names), UNDEFINED)
+
     def variance_at(self, x: Floats) -> Floats:
         """The variance of the fitted value at each x, over σ²."""
         return np.full(x.shape[1], np.nan)
@@ -84,6 +89,10 @@ class LeastSquaresInference(Inference):
     @property
     def standard_errors(self) -> Decimals:
         return self.regression.standard_errors(self.sigma)
+
+    @property
+    def known_errors(self) -> Decimals:
+        return self.regression.standard_errors(Decimal(1))
 
     def variance_at(self, x: Floats) -> Floats:
         terms = self.regression.orthonormal_at(self.regression.variables(x))

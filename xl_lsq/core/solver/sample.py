@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arithmetic.decimals import Floats
-from ..errors import NUM, LsqError
+from ..errors import NUM, VALUE, LsqError, quoted
 from .spans import Span, spans
+from .weighting import Weighting
 
 MAX_TERMS = 250
 
@@ -50,6 +51,7 @@ class Sample:
     categories: tuple[int | None, ...] = ()
     numbering: Numbering = WITHIN_THE_DATA
     kept: NDArray[np.intp] | None = None  # each row's position before any were dropped
+    weighting: Weighting | None = None  # the rule that made the weights, if one did
 
     @property
     def n(self) -> int:
@@ -62,6 +64,30 @@ class Sample:
     @property
     def root_weights(self) -> Floats | float:
         return 1.0 if self.weights is None else np.sqrt(self.weights)
+
+    def weighted_by(self, weighting: Weighting) -> Self:
+        self.require_weighable(weighting)
+        if (is_undefined := np.isnan(weights := weighting.at(self.x, self.y))).any():
+            row = int(np.argmax(is_undefined))
+            name = quoted(self.names[0] if weighting.variable == "x" else self.y_name)
+            raise LsqError(
+                NUM,
+                f"{name} is {weighting.values(self.x, self.y)[row]:g} in {self.place(row)}, where "
+                f'"{weighting.word}" gives no weight. Leave it out, or give a range of weights.',
+            )
+        return replace(self, weights=weights, weighting=weighting)
+
+    def require_weighable(self, weighting: Weighting) -> None:
+        if weighting.variable == "x" and (len(self.x) > 1 or self.has_categories):
+            raise LsqError(VALUE, f'Weights of "{weighting.word}" need one x, of numbers.')
+
+    def weights_at(self, x: Floats, y: Floats) -> Floats | None:
+        """The weights of new points, or None where unequal weights follow no known rule."""
+        if self.weighting:
+            return self.weighting.at(x, y)
+        if self.weights is None:
+            return np.ones(len(y))
+        return None if np.ptp(self.weights) else np.full(len(y), self.weights[0])
 
     def columns(self) -> list[list[int]]:
         """The variables of each x column: one, or a category's indicators."""
