@@ -48,7 +48,7 @@ FORMULAS = {
     for formula in re.findall(
         r"(?:`|^)=?(LSQ_\w+\([^`…\n]*\))(?:`|$)", page.read_text("utf-8"), re.M
     )
-    if page != PAGE and "K42" not in formula
+    if page != PAGE and "F:J" not in formula and "M999" not in formula
 }
 
 

@@ -16,7 +16,7 @@ from xl_lsq.functions.examples import SHEET, example_formula, example_values
 
 LINE = [[1, 3], [2, 5], [3, 7], [4, 9]]
 NA, VALUE = CellError("#N/A"), CellError("#VALUE!")
-CASES = cases("textbook", "everyday")
+CASES = cases("textbook", "everyday", "reading")
 
 
 def spilled(calc, formula, like):

@@ -1,5 +1,8 @@
 """BETA, ALIGN and RETURNS, against pandas with statsmodels."""
 
+import json
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,9 +10,10 @@ import statsmodels.api as sm
 import xlsxwriter
 
 from tests.support.grids import assert_matches
-from tests.support.shared import shared_file
+from tests.support.shared import PROJECT, shared_file
 from xl_lsq import CellError, evaluate
 
+NA = CellError("#N/A")
 RANDOM = np.random.default_rng(11)
 DAYS = pd.bdate_range("2021-01-04", periods=900)
 MOVES = RANDOM.normal(0, 0.01, size=(3, 900))
@@ -121,30 +125,92 @@ def test_month_ends_meet_last_trading_days_and_yyyymm():
     assert evaluate("LSQ_ALIGN", trading, [[45000, 1]]) == CellError("#N/A")
 
 
-def test_a_three_factor_regression_as_the_manual_shows_it(run, tmp_path):
-    returns = period_ends("monthly", STOCK)[0].pct_change().dropna()[:-1]
-    months, factors = (
-        pd.period_range("2020-06", periods=60, freq="M"),
-        RANDOM.normal(size=(60, 4)).round(2),
-    )
-    with xlsxwriter.Workbook(tmp_path / "factors.xlsx") as book:
-        sheet = book.add_worksheet()
-        sheet.write_row(0, 0, ["Date", "Price", None, None, "Mkt-RF", "SMB", "HML", "RF"])
-        for row, cells in enumerate(rows(STOCK), start=1):
-            sheet.write_row(row, 0, cells)
-        for row, (month, cells) in enumerate(zip(months, factors, strict=True), start=1):
-            sheet.write_row(row, 3, [month.year * 100 + month.month, *cells])
-        sheet.write_array_formula("J1:O42", '=LSQ_ALIGN(LSQ_RETURNS(A:B, "monthly"), D:H)')
-    formula = '=LSQ_COEF(100*K2:K41-O2:O41, L2:N41, , , , "hac 3")'
-    table = pd.DataFrame(factors, months).loc[returns.index.to_period("M")].to_numpy()
-    peer = sm.OLS(100 * returns.to_numpy() - table[:, 3], sm.add_constant(table[:, :3]))
-    errors = [
-        line.split()[2]
-        for line in run("eval", tmp_path / "factors.xlsx", formula)[1].splitlines()[1:]
+def factor_table():
+    """Laid out as Kenneth French's download is, with made-up figures."""
+    months = pd.period_range("2020-06", periods=60, freq="M")
+    factors = pd.DataFrame(np.random.default_rng(5).normal(size=(60, 4)).round(2), months)
+    header = [None, "Mkt-RF", "SMB", "HML", "RF"]
+    return factors, [
+        ["This file was made from the 202505 database."],
+        ["The bill return is from a vendor", " Inc."],
+        [],
+        header,
+        *([month.year * 100 + month.month, *row] for month, *row in factors.itertuples()),
+        [],
+        [" Annual Factors: January-December "],
+        header,
+        *([year, 20.5, -3, 4, 1.5] for year in range(2021, 2025)),
+        [],
+        ["Copyright 2025"],
     ]
-    assert [*map(float, errors)] == pytest.approx(
-        peer.fit(cov_type="HAC", cov_kwds={"maxlags": 3}).bse, 1e-10
-    )
+
+
+def test_the_three_factor_recipe_as_the_manual_shows_it(run, tmp_path):
+    manual = (PROJECT / "docs" / "finance.md").read_text("utf-8")
+    [join, regression] = re.findall(r"^=(?:LSQ_ALIGN|LSQ_COEF).*", manual, re.MULTILINE)
+    prices = STOCK.sort_index()
+    # One stops in the middle of a month, one at a month's end, and one starts late.
+    funds = [prices[:"2023-08-10"], (prices**1.5)[:"2024-02-29"], (prices**0.7)["2021-09-15":]]
+    factors, table = factor_table()
+    with xlsxwriter.Workbook(path := tmp_path / "factors.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["Date", "Alpha", "Bravo", "Charlie"])
+        for row, (day, date) in enumerate(zip(serials(prices.index), prices.index, strict=True), 1):
+            sheet.write_row(row, 0, [day, *(fund.get(date) for fund in funds)])
+        for row, cells in enumerate(table):
+            sheet.write_row(row, 5, cells)
+        sheet.write_dynamic_array_formula("L1", join)
+    for letter, fund, is_cut in zip("MNO", funds, (True, False, True), strict=True):
+        returns = period_ends("monthly", fund)[0].pct_change().dropna()[: -1 if is_cut else None]
+        known = factors.loc[returns.index.to_period("M")].to_numpy()
+        peer = sm.OLS(100 * returns.to_numpy() - known[:, 3], sm.add_constant(known[:, :3]))
+        peer = peer.fit(cov_type="HAC", cov_kwds={"maxlags": 3})
+        formula = regression.replace("M2:M", f"{letter}2:{letter}")
+        found = json.loads(run("eval", path, formula, "--json")[1])[1:]
+        assert_matches([row[1:3] for row in found], np.c_[peer.params, peer.bse].tolist(), 1e-10)
+
+
+def test_a_second_table_under_other_names_is_refused():
+    table = [["Date", "A"], [202301, 1], [202302, 2], ["Date", "B"], [202303, 7]]
+    assert "second table starts in row 4" in evaluate("LSQ_RETURNS", table).reason
+
+
+@pytest.mark.parametrize("frequency", ["daily", "weekly", "monthly"])
+def test_one_columns_gaps_never_change_anothers_figures(frequency):
+    chance = np.random.default_rng(7)
+    alone = [[day, None if chance.random() < 0.2 else price] for day, price in rows(STOCK)]
+    both = [[*row, None if chance.random() < 0.6 else 5] for row in alone]
+    for call in (lambda t: ("LSQ_RETURNS", t), lambda t: ("LSQ_ALIGN", t, rows(MARKET))):
+        one, two = (evaluate(*call(table), frequency) for table in (alone, both))
+        assert [r[1] for r in one if r[1] != ""] == [r[1] for r in two if r[1] != ""]
+
+
+@pytest.mark.parametrize(
+    ("prices", "frequency", "expected"),
+    [
+        ([["2024-01-31", 1], ["2024-02-29", 2], ["2024-04-30", 3]], "monthly", [1, ""]),
+        (
+            [["2024-01-31", 1], ["2024-02-29", 2], ["2024-03-31", 3], ["2024-05-31", 4]],
+            None,
+            [1, 0.5, ""],
+        ),
+        ([["2024-01-31", 1], ["2024-02-29", 2], ["2024-03-12", 3]], "monthly", [1, ""]),
+        ([["2024-01-01", 1], ["2024-02-01", 2], ["2024-03-01", 3]], "monthly", [1, 0.5]),
+        ([["Jan", 1], ["Feb", 2], ["Mar", 3], ["May", 4]], None, [1, 0.5, ""]),
+        ([["FY21", "FY22", "FY23"], [1, 2, 3]], None, [1, 0.5]),
+        ([[45000, 1], [45001, 2], [45002, NA]], None, [1, ""]),
+    ],
+)
+def test_a_return_needs_both_of_its_prices(prices, frequency, expected):
+    assert [row[1] for row in evaluate("LSQ_RETURNS", prices, frequency)] == expected
+
+
+def test_periods_keep_their_labels_and_counts_are_not_dates():
+    quarters = [["Q1 2024", 1], ["Q2 2024", 2]]
+    assert evaluate("LSQ_RETURNS", quarters) == [["Q2 2024", 1]]
+    assert evaluate("LSQ_ALIGN", quarters, [[202406, 7]]) == [[202406, 2, 7]]
+    assert "Fiscal" in evaluate("LSQ_ALIGN", [["Q1 FY24", 1], ["Q2 FY24", 2]], quarters).reason
+    assert "column of dates" in evaluate("LSQ_ALIGN", [[1, 5], [2, 6]], quarters).reason
 
 
 def test_a_1904_workbook_gives_the_same_answers(run, tmp_path):

@@ -9,7 +9,7 @@ import pytest
 from openpyxl.utils.datetime import to_excel
 
 from tests.support.libreoffice import recalculated
-from xl_lsq import evaluate
+from xl_lsq import CellError, evaluate
 from xl_lsq.cli import main
 
 Y = [10.5, 12, 13.1, 15.2, 16, 18.4]
@@ -28,6 +28,9 @@ SCENES = {
     "centred": (list(enumerate(Y)), {"B3": "n/a", "A2": -4}),
     "months": ([(dt.date(2023, 1 + i, 1), -1e4 * y) for i, y in enumerate(Y)], {"B2": None}),
     "days": ([(dt.date(2023, 1, 3 + i * i), y / 1e3) for i, y in enumerate(Y)], {"B3": 0.5}),
+    "labels": ([("Nov", 10), ("Dec", 14), ("Q4", 24), ("Feb", 15), ("Mar", 19)], {"B3": 4}),
+    "stamps": ([(202311, 10), (202312, 14), (202402, 15)], {"A4": 202403}),
+    "to come": ([(1, 10), (2, 14), (3, 15), (4, "#N/A"), (5, "#N/A")], {"B5": 21}),
     "one column": ([(y,) for y in [*Y[:2], None, *Y[3:]]], {"A2": 3}),
 }
 
@@ -65,7 +68,8 @@ def test_the_figures_follow_an_edit(sheets, scene):
     _, _, edited, sheet = sheets[scene]
     rows = SCENES[scene][0]
     width, last = len(rows[0]), len(rows) + 1
-    data = [list(row) for row in edited.iter_rows(1, last, 1, width, values_only=True)]
+    cells = edited.iter_rows(1, last, 1, width, values_only=True)
+    data = [[CellError(cell) if cell == "#N/A" else cell for cell in row] for row in cells]
     data = [[to_excel(c) if isinstance(c, dt.date) else c for c in row] for row in data]
     headings, *expected = evaluate("LSQ_TABLE", data, None, form_of(scene))
     table = sheet.iter_rows(2, last + 1, width + 2, width + 1 + len(headings), values_only=True)

@@ -8,11 +8,13 @@ import numpy as np
 from ..core.arithmetic.decimals import Floats
 from ..core.errors import NA, VALUE, LsqError, counted, quoted
 from ..core.series.calendar import is_year
+from ..core.solver.sample import WITHIN_THE_DATA
 from .block import Block
 from .observations import Observations
 from .parsing.text import Kind
 from .predictors import Predictor, variables_of
 from .time.label_axis import LabelAxis
+from .time.stamps import may_be_stamps, read_stamps
 from .values import Cell, CellError
 
 _GAP = CellError(NA, "There is no x to predict at.")
@@ -34,20 +36,23 @@ def read_new_points(new_x: Block, data: Observations) -> NewPoints:
         shape, points = (new_x.shape[0], 1), new_x
     else:
         raise LsqError(VALUE, f"new_x needs {counted(width, 'column')}, as x has.")
-    predictors = _for_labels(data) if points.has_words else data.predictors
+    pairs = enumerate(zip(data.predictors, data.sample.columns(), strict=True))
+    predictors = [_widened(p, data.sample.x[own[0]], points[:, j : j + 1]) for j, (p, own) in pairs]
     x = variables_of(predictors, points)
     missing = np.flatnonzero(np.isnan(x).any(axis=0)).tolist()
     return NewPoints(x, shape, {row: _stand_in(points, row, data) for row in missing})
 
 
-def _for_labels(data: Observations) -> list[Predictor]:
-    """Where x is plain years, a new x such as FY26 is read as a year too."""
-    return [
-        replace(p, axis=LabelAxis.of_years())
-        if not (p.axis or p.levels) and is_year(data.sample.x[variables[0]]).all()
-        else p
-        for p, variables in zip(data.predictors, data.sample.columns(), strict=True)
-    ]
+def _widened(predictor: Predictor, known: Floats, new: Block) -> Predictor:
+    """Plain numbers may be time all the same: FY26 follows 2025, and 202501 follows 202412."""
+    if predictor.axis or predictor.levels:
+        return predictor
+    if new.has_words and is_year(known).all():
+        return replace(predictor, axis=LabelAxis.of_years())
+    if may_be_stamps(known) and np.ptp(known // 100) == 0:
+        stamps = read_stamps(known, WITHIN_THE_DATA, needs_time=True)
+        return replace(predictor, axis=stamps and stamps.axis)
+    return predictor
 
 
 def _stand_in(points: Block, row: int, data: Observations) -> Cell:

@@ -62,7 +62,8 @@ def alongside(y: Block, other: Block, runs_across: bool, name: str) -> Block:
     """`other`, turned to have a row for each of y's. It runs y's way if it can."""
     turns = [other.transposed(), other] if runs_across else [other, other.transposed()]
     for turned in turns:
-        if turned.shape[0] == y.shape[0]:
+        # Beside a lone cell, a row or a column is several observations, and not several variables.
+        if turned.shape[0] == y.shape[0] and (y.shape[0] > 1 or turned.shape[1] == 1):
             return turned
     length = max(other.shape) if min(other.shape) == 1 else turns[0].shape[0]
     raise LsqError(

@@ -1,5 +1,6 @@
 """Comparisons: several fits side by side, of models, of x columns or of groups."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated
@@ -12,8 +13,9 @@ from ..cells.error_cells import refuse_errors
 from ..cells.observations import Observations, read_ranges
 from ..cells.orientation import alongside
 from ..cells.parsing.text import Kind
+from ..cells.time.label_axis import LabelAxis
 from ..cells.values import NOT_AVAILABLE, Cell, CellError, Grid, Result, figure_cell
-from ..core.errors import DIV0, NA, NUM, VALUE, LsqError
+from ..core.errors import DIV0, NA, NUM, VALUE, LsqError, quoted
 from ..core.inference.influence import leave_one_out_error
 from ..core.inference.statistics import statistic_or_nan
 from ..core.inference.subsets import Search
@@ -125,11 +127,29 @@ def _groups(groups: Block, data: Observations) -> tuple[str, dict[Cell, Sample]]
     sample, heading = data.sample, labels.label(data.start - 1, 0) if data.start else ""
     labels = labels[data.start :]
     members = _members(labels if sample.kept is None else labels[sample.kept])
+    if sample.has_categories and len(data.predictors) == 1:
+        sample = _with_months_as_time(data, members.values())
     samples = {label: sample.keeping(rows) for label, rows in members.items()}
     if data.variables.x is None:
         for label, group in samples.items():
             samples[label] = replace(group, x=np.arange(1.0, group.n + 1)[None])
     return heading or "Group", samples
+
+
+def _with_months_as_time(data: Observations, groups: Iterable[NDArray[np.intp]]) -> Sample:
+    """Jan to Dec for each region are time within it, though they repeat in the column."""
+    sample, timed = data.sample, data.over_time()
+    levels = np.arange(1, len(sample.x) + 1) @ sample.x
+    if any(len(set(levels[rows].tolist())) < len(rows) for rows in groups):
+        return sample
+    axis = timed.predictors[0].axis
+    if not (isinstance(axis, LabelAxis) and axis.cycle):
+        name = quoted(data.predictors[0].name)
+        raise LsqError(
+            VALUE,
+            f"No group has a word of {name} twice, so each fit would be perfect.",
+        )
+    return replace(timed.sample, x=(timed.sample.x - 1) % axis.cycle + 1)
 
 
 def _explain_groups(groups: Block, modelled: tuple[Observations, Model]) -> list[str]:

@@ -10,7 +10,7 @@ from ..cells.limits import refuse_too_large
 from ..cells.observations import read_ranges
 from ..cells.options import read_rate
 from ..cells.values import Result, number_array
-from ..core.errors import VALUE, LsqError
+from ..core.errors import DIV0, VALUE, LsqError
 from ..core.solver.sample import MAX_TERMS
 from ..core.textbook import learning
 from .declaration import Argument, Reader, worksheet_function
@@ -71,6 +71,8 @@ def filter(
     every_row = data.every_row
     if len(every_row.x) > 1:
         raise LsqError(VALUE, "input must be one column of numbers.")
+    if not every_row.n:
+        raise LsqError(DIV0, "input has a header, but no samples.")
     refuse_too_large(every_row.n, taps + 2)
     is_whole, figures = learning.adaptive_filter(
         every_row.x[0], every_row.y, taps, rate, method == "nlms"

@@ -44,7 +44,7 @@ class TimeSeries:
     def later(self, cells: Block) -> Floats:
         """A column of other cells as x, or NaN. A label with no year means its next one."""
         axis = LabelAxis.of_years() if self.axis == YEARS else self.axis
-        return axis.read(cells, after=float(self.sample.x[0, -1]))
+        return axis.read(cells, after=float(self.sample.x[0, -1]) if self.sample.n else None)
 
     def in_words(self, x: float) -> str:
         """Such as "Jan 2023" for a monthly series, "3 Jan 2023" for a daily one, or "FY24"."""

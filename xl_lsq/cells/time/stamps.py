@@ -124,7 +124,7 @@ def _refuse_impossible(
         is_time = (is_near.all() and is_real.any()) or (carries and is_real.mean() >= 0.75)
         advice = "is not a date that exists"
     else:
-        is_count = len(stamps) > 2 and np.median(np.diff(stamps)) <= 3
+        is_count = len(stamps) > 2 and np.quantile(np.diff(stamps), 0.5, method="lower") <= 3
         is_time = is_count and np.ptp(stamps // 100) > 0 and last_part.max() <= _MOST_WEEKS
         advice = "is not a month. Write a week as 2024-W13, or a period as P13 2024"
     if is_time:
