@@ -69,7 +69,7 @@ def test_the_figures_follow_an_edit(sheets, scene):
     rows = SCENES[scene][0]
     width, last = len(rows[0]), len(rows) + 1
     cells = edited.iter_rows(1, last, 1, width, values_only=True)
-    data = [[CellError(cell) if cell == "#N/A" else cell for cell in row] for row in cells]
+    data = [[CellError("#N/A") if cell == "=#N/A" else cell for cell in row] for row in cells]
     data = [[to_excel(c) if isinstance(c, dt.date) else c for c in row] for row in data]
     headings, *expected = evaluate("LSQ_TABLE", data, None, form_of(scene))
     table = sheet.iter_rows(2, last + 1, width + 2, width + 1 + len(headings), values_only=True)

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from xl_lsq import CellError
+from xl_lsq.cells.addresses import Area
 
 PROJECT = Path(__file__).resolve().parents[2]
 SHARED = PROJECT.parent / "shared"
@@ -69,3 +70,25 @@ def nist_nonlinear(name):
     data = np.loadtxt(text.splitlines()[60:])
     y = np.log(data[:, 0]) if "log[y]" in text else data[:, 0]
     return data[:, 1:], y, formula, [(key, *map(float, figures)) for key, *figures in rows]
+
+
+def laid_out(case):
+    """A case's ranges one under another, and its formula."""
+    (name, *arguments), rows, texts = case["call"], [], []
+    for argument in arguments:
+        if isinstance(argument, list):
+            area = Area(len(rows) + 1, 1, len(rows) + len(argument), len(argument[0]))
+            rows, texts = [*rows, *argument], [*texts, area.address()]
+        else:
+            texts.append("" if argument is None else json.dumps(argument))
+    return rows, f"={name}({','.join(texts)})"
+
+
+def lines_among(some):
+    """The cases that are one block for a straight line, which a button or a command can take."""
+    names = ("LSQ_SLOPE", "LSQ_RSQ", "LSQ_FIT")
+    return [
+        c
+        for c in some
+        if c["call"][0] in names and len(c["call"]) == 2 and c["expect"] != CellError("#VALUE!")
+    ]
