@@ -45,11 +45,14 @@ def draw(workbook: Path, picture: Path) -> None:
 
 
 def _command(name: str, picture: Path) -> None:
-    """The worked table of the sample, or the report of two years' revenue."""
+    """The worked table of the sample, the report of two years' revenue, or its forecast."""
     with tempfile.TemporaryDirectory() as folder:
         source, workbook = SAMPLE, Path(folder, "out.xlsx")
-        if name == "report":
-            source, rows = Path(folder, "revenue.csv"), np.array(samples.monthly_revenue()[-24:])
+        if months := {"report": 24, "forecast": 48}.get(name):
+            source, rows = (
+                Path(folder, "revenue.csv"),
+                np.array(samples.monthly_revenue()[-months:]),
+            )
             lines = map("{},{:.0f}".format, to_days(rows[:, 0]), rows[:, 1])
             source.write_text("\n".join(["Month,Revenue", *lines]))
         main([name, str(source), "-o", str(workbook)])
@@ -92,6 +95,7 @@ def _fill(calc: Calc) -> None:
 PICTURES: dict[str, Callable[[Path], None]] = {
     "worked-table": partial(_command, "table"),
     "report": partial(_command, "report"),
+    "forecast": partial(_command, "forecast"),
     **{f"template-{name}": partial(draw, template_path(name)) for name in TEMPLATES},
     "calc": _calc,
 }

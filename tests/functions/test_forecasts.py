@@ -330,7 +330,7 @@ def test_explain_says_when_a_trends_bands_are_too_narrow():
         is_warned(line, "linear") or is_warned(walk, "auto") or is_warned(range(9), "linear")
     )
     assert explanation("LSQ_BACKTEST", 3, SALES, MONTHS[:84]) == [
-        "Fitted a level, a trend and a season of 12 to 84 months, Jan 2016 to Dec 2022, "
+        "Fitted a level, a trend and the 12-month season to 84 months, Jan 2016 to Dec 2022, "
         "weighting the latest most."
     ]
 

@@ -100,6 +100,7 @@ LINE, ROWS = 100 + np.arange(60) + NOISE[:60], np.arange(1, 61)
         (LINE - 30 * (ROWS > 56), "row 57"),
         (LINE - 30 * (ROWS > 58), "row 59"),
         (LINE - np.interp(ROWS, [40, 41, 42, 47], [0, 30, 60, 0]), "rows 40, 43"),
+        (LINE - 20 * (ROWS > 40) - 25 * (ROWS == 42), "row 41"),
         (100 + NOISE[:60].cumsum() + 25 * (ROWS > 20), "row 21"),
         (NILE.volume, "row 29"),
     ],

@@ -17,4 +17,4 @@ def assert_is_its_forecast_sheet(rows, horizon=6):
     beside = {row[5]: row[6] for row in rows[top:] if row[5]}
     assert beside["Last season's value"] == 0 and beside["Last value"] > 20
     assert_matches([[beside[f"Q{k} FY25"] for k in (1, 2, 3, 4)]], [[0.7, 0.9, 0.8, 1.6]], 1e-9)
-    assert "a season of 4 to 12 quarters, Q1 FY22 to Q4 FY24" in rows[1][0]
+    assert "the 4-quarter season to 12 quarters, Q1 FY22 to Q4 FY24" in rows[1][0]

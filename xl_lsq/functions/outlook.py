@@ -52,7 +52,7 @@ class Outlook(NamedTuple):
         span = f"{counted(len(x), step)}, {series.in_words(x[0])} to {series.in_words(x[-1])}"
         model, lengths = self.method.model, sorted(self.forecast.season_lengths)
         parts = [f"the {model.name} trend"] if model else ["a level", "a trend"]
-        parts += [f"a season of {length:,}" for length in lengths]
+        parts += [f"the {length:,}-{step.replace(' ', '-')} season" for length in lengths]
         parts += [counted(len(self.drivers.past), "driver")] if self.drivers else []
         return f"Fitted {listed(parts)} to {span}{'' if model else ', weighting the latest most'}."
 

@@ -35,6 +35,7 @@ def break_findings(
 ) -> BreakFindings:
     """`roots` are the square roots of the weights."""
     x, sample, sentences = fit.sample.x[0], fit.sample, []
+    is_alone = np.ones(len(x), bool)
     if len(starts := _starts(x, residuals, flags, roots)):
         numbers, noun, suffix = sample.numbering
         rows = [str(numbers[i]) for i in (starts if sample.kept is None else sample.kept[starts])]
@@ -45,13 +46,15 @@ def break_findings(
         )
         later = (x >= x[starts, None]) * roots
         residuals = residuals.with_terms(np.vstack([later, later * (x - x.mean()) / np.ptp(x)]))
-        # A short stretch is one episode, so none of its rows is called an outlier.
+        flags = influence.Flags(
+            influence.flags(fit, residuals).outlier_side, np.zeros(len(x), bool)
+        )
+        # The rows of a short stretch, or beside a break, are one episode and not outliers.
         stretch = np.searchsorted(x[starts], x, "right")
-        is_long = np.bincount(stretch)[stretch] >= _FEWEST_ROWS
-        sides = influence.flags(fit, residuals).outlier_side * is_long
-        flags = influence.Flags(sides, np.zeros(len(x), bool))
+        is_alone &= np.bincount(stretch)[stretch] >= _FEWEST_ROWS
+        is_alone &= (np.abs(np.arange(len(x)) - starts[:, None]) > SHORTEST_STRETCH).all(axis=0)
 
-    runs, is_alone = _runs(flags.outlier_side), np.ones(len(x), bool)
+    runs = _runs(flags.outlier_side * is_alone)
     for run in runs:
         is_alone[run] = False
     for run in sorted(runs, key=len, reverse=True)[:_MOST_RUNS]:
