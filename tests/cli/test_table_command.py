@@ -58,6 +58,7 @@ def test_the_sample(run, tmp_path):
         "sep=|\n" + PLAIN.replace(",", "|"),
         PLAIN.replace(",", " , "),
         PLAIN.partition("\n")[2],
+        "Month,Sales\n1,−1699.5\n2,−1500\n3,−1549.75\n4,−1200\n",
         "Sales by month\nPrinted 3 May\n\n" + PLAIN + "\nSource: ledger, 2024\n",
         PLAIN.replace("Sales\n", "Sales\nnumber,USD\n") + "Total,5650.75\n",
         PLAIN + "10,5650.75\n",
@@ -176,3 +177,10 @@ def test_public_files(run):
         "table", shared_file("data/openintro/elmhurst.csv"), "--x", "A", "--y", "GIFT_AID"
     )
     assert round(slope_in(elmhurst[1]), 4) == -0.0431
+
+
+def test_a_long_file_is_read_alike_all_the_way_down(table):
+    lines = [f"{i},{3 * i}.125" for i in range(2500)]
+    lines[700], lines[1800] = "700,n/a", "1800,$5400.125"
+    assert slope_in(table("\n".join(["x,y", *lines, "Total,1"]))[1]) == 3
+    assert '"1e999" in row 1202' in table("\n".join(["x,y", *lines[:1200], "1,1e999"]))[2]

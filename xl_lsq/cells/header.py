@@ -1,5 +1,6 @@
 """The header of a formula's ranges."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from ..core.errors import VALUE, LsqError, quoted
 from ..core.series.calendar import is_modern_date, is_year
 from ..core.solver.sample import Numbering
 from .block import Block
+from .error_cells import refuse_errors
 from .parsing.dates import has_the_shape_of_a_date
 from .parsing.numbers import looks_like_a_figure
 from .parsing.periods import parse_period
@@ -31,6 +33,11 @@ def find_header(y: Block, x: Block | None, numbering: Numbering) -> Header:
     blocks = [y] if x is None else [y, x]
     if y.shape[0] < 1 or all(block.marks is None for block in blocks):
         return NO_HEADER
+    if y.shape[0] > 1 and y.label(0, 0) and not math.isnan(y.numbers[1, 0]):
+        # Most headers are one row of words, straight above the figures.
+        rows = [block.marks[0][0].tolist() if block.marks else [Kind.NUMBER] for block in blocks]
+        if all(kind == Kind.WORD for row in rows for kind in row):
+            return Header(1, [b.label(0, j) for b in blocks for j in range(b.shape[1])])
     first = 0
     if not any(block[:1].kinds().any() for block in blocks):
         first = int(np.argmax(np.hstack([block.kinds() for block in blocks]).any(axis=1)))
@@ -50,6 +57,7 @@ def find_header(y: Block, x: Block | None, numbering: Numbering) -> Header:
         count += 1
     widths = np.count_nonzero(kinds[:count], axis=1)
     row, end = int(np.argmax(widths)), int(np.flatnonzero(widths)[-1]) + 1
+    refuse_errors([top[:end]], numbering.after(first))
     return Header(first + end, [top.label(row, j) for j in range(top.shape[1])])
 
 

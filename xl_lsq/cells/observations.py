@@ -128,7 +128,6 @@ def observe(
     header = NO_HEADER
     if any(block.marks for block in (y, x, weights) if block):
         header = find_header(y, x, numbering) if may_have_header else NO_HEADER
-        refuse_errors([b[: header.end] for b in (y, x) if b], numbering)
         numbering = numbering.after(header.end)
         y, x, weights = (b and _body(b[header.end :], subtotals) for b in (y, x, weights))  # type: ignore[assignment]
         refuse_errors([y, x, weights], numbering)
@@ -172,6 +171,8 @@ def observe(
 
 
 def _body(block: Block, subtotals: NDArray[np.intp]) -> Block:
+    if block.marks is None or block.marks[0].max(initial=0) <= Kind.NUMBER:
+        return Block(block.numbers)
     return with_ends_as_gaps(block.blanked(subtotals) if len(subtotals) else block)
 
 

@@ -1,8 +1,12 @@
 """CSV and its kin, typed as a spreadsheet would type them on opening."""
 
+import contextlib
+import re
 from pathlib import Path
+from typing import Any
 
 import charset_normalizer
+import numpy as np
 
 from ..cells.addresses import LAST_ROW
 from ..cells.block import Block
@@ -14,6 +18,8 @@ from ..core.errors import Refusal
 from .dialect import split
 from .sheet import Sheet, padded, with_short_gaps
 
+_OPENING_ROWS, _STRETCH = 100, 1000
+_PLAIN_NUMBERS = re.compile(r"[-+.0-9eE]*")
 MAX_BYTES = 2**28
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _SPECIAL_FIELDS: dict[str, Cell] = {code: CellError(code) for code in ERROR_NUMBERS}
@@ -24,7 +30,9 @@ def read_delimited(path: Path, locale: Locale) -> Sheet:
     refuse_past(MAX_BYTES, path.stat().st_size, path.name, "bytes")
     content = path.read_bytes()
     refuse_past(LAST_ROW, max(map(content.count, (b"\n", b"\r"))), path.name, "lines")
-    text = charset_normalizer.from_bytes(content, threshold=1, cp_isolation=_ENCODINGS).best()
+    readings = charset_normalizer.from_bytes(content, threshold=1, cp_isolation=_ENCODINGS)
+    # A file of figures has too few words to rank them by, and bytes are seldom UTF-8 by chance.
+    text = min(readings, key=lambda r: r.encoding != "utf_8" or "\0" in str(r), default=None)
     if text is None or "\0" in str(text):
         raise Refusal(f"{path.name} is neither a workbook nor text in a known encoding.")
     delimiter, rows = split(str(text), path.name)
@@ -37,7 +45,9 @@ def read_delimited(path: Path, locale: Locale) -> Sheet:
     refuse_past(MAX_CELLS, len(sheet_rows) * max(map(len, rows), default=0), path.name, "cells")
     if len(sheet_rows) < len(rows):
         rows = [rows[row - 1] for row in sheet_rows]
-    block = Block.of_rows(padded(rows), lambda field: _SPECIAL_FIELDS.get(field, field), locale)
+    # With no comma inside any field, nothing could show a point to be other than decimal.
+    is_plain = delimiter == "," and locale.decimal_mark != COMMA and b'"' not in content
+    block = _block(padded(rows), locale, _OPENING_ROWS if is_plain else len(rows) + 1)
     is_date = block.kinds() == Kind.DATE_TEXT
     return Sheet(
         path.stem,
@@ -48,3 +58,16 @@ def read_delimited(path: Path, locale: Locale) -> Sheet:
         locale,
         is_text_file=True,
     )
+
+
+def _block(rows: list[list[Any]], locale: Locale, first_quick_row: int) -> Block:
+    """From that row on, runs of plain numbers are converted at once, and not field by field."""
+    values = np.full((len(rows), len(rows[0])), np.nan)
+    for start in range(first_quick_row, len(rows), _STRETCH):
+        for j, fields in enumerate(zip(*rows[start : start + _STRETCH], strict=True)):
+            with contextlib.suppress(TypeError, ValueError):
+                if _PLAIN_NUMBERS.fullmatch("".join(fields)):
+                    values[start : start + _STRETCH, j] = [*map(float, fields)]
+    places, width = np.flatnonzero(~np.isfinite(values)).tolist(), len(rows[0])
+    others = (rows[place // width][place % width] for place in places)
+    return Block.of_parts(values, places, [_SPECIAL_FIELDS.get(f, f) for f in others], locale)

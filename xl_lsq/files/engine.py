@@ -89,7 +89,7 @@ class Engine:
 
 def to_engine(result: Result) -> Any:
     if isinstance(result, list):
-        return [[to_engine(cell) for cell in row] for row in result]
+        return [[c if type(c) is float else to_engine(c) for c in row] for row in result]
     if isinstance(result, CellError):
         return {"type": "Error", "kind": _ERROR_KINDS.get(result.code, "Value")}
     return result

@@ -26,15 +26,20 @@ def reading(path: Path) -> Iterator[None]:
     except BaseException as error:
         if isinstance(error, OSError) and error.filename:
             raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
+        if not _is_workbook(path):
+            raise
         cause = str(error).rstrip(".") or type(error).__name__
         raise Refusal(f"{path.name} cannot be read as a workbook: {cause}.") from None
 
 
+def _is_workbook(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) in _WORKBOOK_SIGNATURES
+
+
 def open_file(path: Path, sheet_name: str | None, locale: Locale) -> "Sheet | Workbook":
     """Each kind of file loads only its own reader."""
-    with path.open("rb") as file:
-        is_workbook = file.read(4) in _WORKBOOK_SIGNATURES
-    if is_workbook:
+    if _is_workbook(path):
         from .workbooks import Workbook
 
         return Workbook(path, locale)
