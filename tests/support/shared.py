@@ -24,7 +24,6 @@ NIST_NONLINEAR += ["Misra1d", "Nelson", "Rat42", "Rat43", "Roszman1", "Thurber"]
 
 
 def shared_file(name):
-    # One reason for every file, so that pytest folds the skips into one line.
     require((SHARED / "data").is_dir(), "the reference data in ../shared/data")
     return SHARED / name
 
