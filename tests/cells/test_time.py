@@ -46,6 +46,7 @@ def findings(*arguments):
         ([45566, 45597, "Dec-24E"], [1, 2, 3], "Jan-25E"),
         ("2023M11|2023M12|2024M01", [1, 2, 3], "2024M02"),
         ("P12 2023|P13 2023|P1 2024", [1, 2, 3], "P2 2024"),
+        ("Nov 23|Dec 23|Jan 24", [1, 2, 3], "Feb 24"),
         ("Oct|Nov|Dec", [1, 2, 3], "Jan"),
         ("March|April|May", [1, 2, 3], "June"),
         ("FEB|JAN|DEC", [3, 2, 1], "MAR"),
@@ -96,6 +97,7 @@ def test_a_new_x_of_another_kind_is_refused(labels, new_x):
         ("Apr|Feb|Jan|Mar", "out of order"),
         ("Jan|Feb|Mrz|Apr", '"Mrz" in row 3 of the data is not one'),
         ("FY21|FY22|FY23|Q1 2024", "mixes periods"),
+        ("Jan 10|Jan 11|Jan 12", "a day or a year"),
         ("Oslo|Lima|Pune", "none twice"),
         ("1 kg|2 kg|5 kg", "any unit in the header"),
         ("2023-W52|2023-W53|2024-W01", "not a week that exists"),
@@ -141,6 +143,12 @@ def test_labels_that_repeat_are_a_category_until_time_is_needed():
     data = labelled("Q1|Q2|Q3|Q4|FY|Q1|Q2|Q3", [1, 2, 3, 4, 10, 5, 6, 7])
     assert evaluate("LSQ_FIT", data) == [[3, 1, 2, 1]]
     assert evaluate("LSQ_FORECAST", 2, data, "linear") == [["Q4", 8, 8, 8], ["Q1", 9, 9, 9]]
+
+
+def test_months_that_repeat_in_no_order_are_only_a_category():
+    data = labelled("Mar|Jan|Jul|Jan|Jul|Mar|Oct|Oct", [3, 1, 7, 1, 7, 3, 9, 9])
+    assert evaluate("LSQ_FIT", data) == [[1, 6, 2, 8]]
+    assert evaluate("LSQ_CAGR", data) == CellError("#VALUE!")
 
 
 def test_each_groups_months_are_its_time():

@@ -53,7 +53,7 @@ class Candidates(NamedTuple):
         """The indexes of the x columns and of y. With no x column, x is 1, 2, 3…"""
         xs = [column for name in asked.x_names for column in self._all_named(name)]
         y = None if asked.y_name is None else self._named(asked.y_name)
-        others = [j for j in self._variables() if j not in (*xs, y)]
+        others = [j for j in self._variables(asked) if j not in (*xs, y)]
         time, is_across = self._time_column(), self.noun == "row"
         is_among_many = len(others) > 1 and not asked.takes_many_x
         if y is not None and not xs and time not in (None, y) and (is_across or is_among_many):
@@ -86,19 +86,23 @@ class Candidates(NamedTuple):
             self._refuse_empty_neighbour(y)
         return [], y
 
-    def _variables(self) -> list[int]:
+    def _variables(self, asked: ColumnRequest) -> list[int]:
         """The columns of numbers, but for a first one that only labels the rows."""
         first, *rest = self.numeric
         values = self.body.numbers[:, first]
-        filled = values[~np.isnan(values)]
         is_index = not self.labels[first] and any(self.labels) and (np.diff(values) == 1).all()
-        is_header = self.noun == "row" and first == self._time_column()
-        # A column of years, each written once beside its first month, only labels the rows.
-        is_group = bool(self.periods) and is_year(filled).all() and 2 * len(filled) <= len(values)
-        is_label = (is_index and values[0] in (0, 1) and len(rest) > 1) or (
-            is_header and len(rest) == 2
-        )
-        return rest if is_label or (is_group and rest) else self.numeric
+        if is_index and values[0] in (0, 1) and len(rest) > 1:
+            return rest
+        if self.noun == "row" and first == self._time_column() and len(rest) == 2:
+            return rest
+        years = values[~np.isnan(values)]
+        steps = set(np.diff(years).tolist()) if self.periods else set()
+        are_in_turn = steps - {0} in (set(), {1}, {-1})
+        if not (self.periods and rest and is_year(years).all() and are_in_turn):
+            return self.numeric
+        # The year of each month or quarter, written beside the first of them or beside them all.
+        is_written_once = 2 * len(years) <= len(values)
+        return rest if is_written_once or (0 in steps and not asked.takes_many_x) else self.numeric
 
     def _time_column(self) -> int | None:
         if self.periods:

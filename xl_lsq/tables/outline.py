@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..cells.block import Block
+from ..cells.parsing.text import Kind
 from ..cells.time.stamps import is_stamp
 from ..core.arithmetic.decimals import Floats
 from ..core.errors import DIV0, LsqError
@@ -120,6 +121,11 @@ def _is_a_heading(
     tops, below = block.numbers[row, held], block.numbers[row + 1 : row + _GLIMPSE, held]
     is_time = next((test for test in TIME_TESTS if test(tops).all()), None)
     if is_time is None or len(np.unique(tops)) < len(tops) - 1 + (len(tops) < 3):
+        return False
+    # Large numbers are dates only if they were written so, or stand beside a heading.
+    is_written = (block[row : row + 1].kinds()[0, held] == Kind.DATE_TEXT).all()
+    has_labels = cells.is_word[row:, : held[0]].any() or cells.is_period[row:].any()
+    if is_time is not is_year and not (is_written or has_labels):
         return False
     has_figures = ~np.isnan(below)
     is_like = (2 * is_time(below).sum(axis=0) > has_figures.sum(axis=0)).any()

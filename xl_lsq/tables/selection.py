@@ -220,9 +220,11 @@ def _for_a_line(data: Observations) -> Observations:
         assert data.variables.x
         refuse_text(data.predictors[0].name, data.variables.x, data.sample.numbering)
     timed = data.over_time() if len(levels) > 2 else data
-    if timed.sample.has_categories or np.abs(np.diff(timed.sample.x[0])).max() > _LONGEST_SKIP:
-        return data
-    return timed
+    steps = np.abs(np.diff(timed.sample.x[0]))
+    is_orderly = not timed.sample.has_categories and steps.max() <= _LONGEST_SKIP * max(
+        steps.min(), 1
+    )
+    return timed if is_orderly else data
 
 
 def _placed(

@@ -87,7 +87,7 @@ def _weigh_values(evidence: _Evidence, column: Block, is_word: Mask, has_y: Mask
                 evidence.is_odd |= ~is_placed
                 return True
             if found is not None:
-                evidence.is_summary |= found & has_y
+                evidence.is_summary |= found & has_y & ~is_word
     some = values[~np.isnan(values)][:_GLIMPSE]
     if not is_mostly_time(some):
         return False
@@ -145,14 +145,14 @@ def _confirm(evidence: _Evidence, figures: Floats, is_blank: Mask) -> None:
     summed = Figures(figures, is_part)
     for row in np.flatnonzero(is_odd)[:_MOST_TRIED].tolist():
         found[row] = summed.is_sum(row)
-    for kind, rows in sorted(evidence.labels.values(), key=lambda label: label[1])[-_MOST_TRIED:]:
+    for label, (kind, rows) in [*evidence.labels.items()][-_MOST_TRIED:]:
         is_last = rows[-1] > last_part
         if kind is not Summary.STATISTIC:
             found[rows] |= all(summed.is_sum(row) for row in rows)
         elif is_last and len(rows) == 1 and (is_apart | found)[last_part + 1 : rows[0] + 1].any():
             found[rows] = True
         else:
-            found[rows] |= all(summed.is_statistic(row, is_last=is_last) for row in rows)
+            found[rows] |= all(summed.is_statistic(row, label, is_last=is_last) for row in rows)
     if is_apart[last_part] and last_part > 0:
         is_part[last_part] = False
         found[last_part] = Figures(figures, is_part).is_sum(int(last_part), fewest=3)

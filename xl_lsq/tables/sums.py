@@ -1,6 +1,9 @@
 """Whether a row is the sum, the mean or another summary of other rows."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +15,12 @@ _ROUNDING = 1e-9
 # A printed total may differ from the sum of printed figures by this much of itself.
 _MOST_MISS_OF_A_LABELLED, _MOST_MISS_UNLABELLED = 0.02, 2e-4
 _LONGEST_SORTED, _LONGEST_GROUP = 200_000, 400
+_OF_THE_WHOLE: dict[str, Callable[..., Any]] = {
+    "min minimum": np.nanmin,
+    "max maximum": np.nanmax,
+    "median": np.nanmedian,
+    "sd std stdev stddev dev deviation": partial(np.nanstd, ddof=1),
+}
 
 
 def _last_place(row: Floats) -> Floats:
@@ -63,19 +72,21 @@ class Figures:
     def _total(self, start: int, end: int) -> tuple[Floats, Floats]:
         return self._sums[end] - self._sums[start], self._counts[end] - self._counts[start] + 1
 
-    def is_statistic(self, row: int, *, is_last: bool) -> bool:
-        """Whether it is a sum, mean or count or, at the table's end, a min, max, median or SD."""
+    def is_statistic(self, row: int, label: str, *, is_last: bool) -> bool:
+        """Those that need a pass over the rows are tried only at the end of the table."""
+        words = set(re.findall(r"[a-z]+", label.lower()))
         for start, end in self._runs(row):
             counts, parts = self._counts[end] - self._counts[start], self._parts[start:end]
             if counts.min() < 2 or (end > row and start > 0):
                 continue
             sums = self._sums[end] - self._sums[start]
-            found = [sums, sums / counts, counts]
+            named = {"all overall annual year": sums, "count n": counts}
+            named["average avg mean all overall annual year"] = sums / counts
             if is_last and len(parts) <= _LONGEST_SORTED:
-                found += [f(parts, axis=0) for f in (np.nanmin, np.nanmax, np.nanmedian, np.nanstd)]
-                found.append(np.nanstd(parts, axis=0, ddof=1))
-            agrees = _agree(self._figures[row], np.array(found), 1, _MOST_MISS_OF_A_LABELLED)
-            if agrees.all(axis=1).any():
+                named |= {names: f(parts, axis=0) for names, f in _OF_THE_WHOLE.items()}
+            found = [figures for names, figures in named.items() if words & set(names.split())]
+            agrees = (_agree(self._figures[row], f, 1, _MOST_MISS_OF_A_LABELLED) for f in found)
+            if any(map(np.all, agrees)):
                 return True
         return False
 

@@ -82,7 +82,8 @@ def read_labels(column: Block, has_y: Mask, numbering: Numbering) -> TimeColumn 
     x[finest.rows] = found.x
     known = dict(zip(found.x.tolist(), map(str.strip, finest.texts), strict=True))
     assert isinstance(found.axis, LabelAxis)
-    subtotals = np.flatnonzero(is_label & np.isnan(x) & has_y)
+    is_label[finest.rows] = False
+    subtotals = np.flatnonzero(is_label & has_y)
     return TimeColumn(replace(found.axis, known=known), x, subtotals, found.repeats)
 
 
@@ -148,6 +149,15 @@ def _with_years(labels: Labels, numbering: Numbering) -> TimeColumn:
         raise LsqError(
             VALUE, f"{quoted(labels.texts[index])} in {place} is not a {unit} that exists."
         )
+    is_bare = labels.periods[0].template.lower() in (
+        "{mon} {short_year:02}",
+        "{month} {short_year:02}",
+    )
+    if is_bare and len(distinct := np.unique(ordinals)) > 1 and np.median(np.diff(distinct)) > 6:
+        shown, place = quoted(labels.texts[0]), numbering.place(labels.rows[0])
+        raise LsqError(
+            VALUE, f"{shown} in {place} could give a day or a year. Write the year in full."
+        )
     offset = -1970 if unit == "year" else int(ordinals.min()) - 1
     latest = labels.periods[len(ordinals) - 1 - int(np.argmax(ordinals[::-1]))]
     is_fiscal = unit == "period" or any(mark in latest.template.lower() for mark in ("fy", "start"))
@@ -172,7 +182,8 @@ def _without_years(
     if repeats and not (is_named or is_alone):
         return None
     run = _running_on(numbers, cycle) if cycle else numbers
-    if cycle and repeats and np.median(np.abs(np.diff(run))) > 1:
+    steps = np.abs(np.diff(run))
+    if cycle and repeats and np.median(steps) > 1 and np.ptp(steps):
         run = np.full(len(run), np.nan)
     elif is_named and not repeats:
         _refuse_disorder(labels.where(used), run[used], _CYCLES[unit], numbering)
