@@ -90,7 +90,7 @@ def test_every_figure_follows_from_the_predictions(model, weights):
     fitted = np.ravel(call("PREDICT", X))
     sse = w @ (Y - fitted) ** 2
     sst = w @ (Y - (0 if model == "origin" else np.average(Y, weights=w))) ** 2
-    df = 24 - len(call("FIT")[0])
+    df = 24 - len(call("FIT")[0]) + (model == "mix")  # whose one slope is fixed at 1
     r2 = 1 - sse / sst
     assert [call("SSE"), call("RSQ")] == pytest.approx([sse, r2], rel=1e-12)
     [figures] = call("STAT", [["sse", "df", "se", "ssr"]])
@@ -111,7 +111,7 @@ def test_every_figure_follows_from_the_predictions(model, weights):
     summary = {row[0]: row[1:] for row in call("SUMMARY")}
     explained, residual, total = (summary[row][:2] for row in ("Regression", "Residual", "Total"))
     assert np.add(explained, residual) == pytest.approx(total, rel=1e-12)
-    assert explained[0] > 0
+    assert explained[0] > 0 or model == "mix"
     if model in ("exp", "power"):
         sse = w @ np.log(Y / fitted) ** 2
     assert residual == pytest.approx([df, sse], rel=1e-11)

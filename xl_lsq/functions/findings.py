@@ -62,7 +62,7 @@ def findings(analysis: Analysis) -> list[str]:
     """How the data was read, the fit's problems, and last a verdict."""
     data, fit = analysis
     found = _diagnosis(fit, data)
-    return [*reading_notes(data), *found.problems, _verdict(fit, found)]
+    return [*reading_notes(data), *fit.notes, *found.problems, _verdict(fit, found)]
 
 
 def findings_of_each(
@@ -77,7 +77,7 @@ def findings_of_each(
             sentences = [fit.message]
         else:
             found = _diagnosis(fit, data)
-            sentences = found.problems or [_verdict(fit, found)]
+            sentences = [*fit.notes, *(found.problems or [_verdict(fit, found)])]
         yield from (f"{quoted(name)}: {sentence}" for sentence in sentences)
     if count > _MOST_EXPLAINED:
         yield f"Only the first {_MOST_EXPLAINED} of the {counted(count, noun)} were checked."

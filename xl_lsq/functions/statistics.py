@@ -20,7 +20,7 @@ from ..cells.values import (
     figure_grid,
     number_grid,
 )
-from ..core.arithmetic.decimals import UNDEFINED, ZERO, Floats, precise
+from ..core.arithmetic.decimals import UNDEFINED, Floats, precise
 from ..core.errors import DIV0, NA, NUM, VALUE, LsqError
 from ..core.inference.intervals import CLASSIC, Errors, coefficient_table
 from ..core.inference.statistics import STATISTICS, statistic, statistic_or_nan
@@ -114,7 +114,7 @@ def _anova(fit: Fit) -> Grid:
     title, (sst, total_df), sse, regression_df, mean_square = fit.curve.anova
     f, p = (statistic_or_nan(fit, name) for name in ("f", "p"))
     figures = [
-        [Decimal(regression_df), sst - sse if regression_df else ZERO, mean_square, f, p],
+        [Decimal(regression_df), sst - sse, mean_square, f, p],
         [Decimal(fit.df), sse, sse / fit.df if fit.df else UNDEFINED],
         [Decimal(total_df), sst],
     ]

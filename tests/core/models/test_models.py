@@ -145,7 +145,7 @@ def test_row_order_and_a_weight_of_two(model):
 
 @pytest.mark.parametrize("model", MODEL_WORDS)
 def test_the_units_of_y_scale_the_predictions_and_nothing_else(model):
-    if model in ("orthogonal", "deming 2"):
+    if model in ("orthogonal", "deming 2", "mix"):
         fits = xl_lsq.fit(X, Y, model), xl_lsq.fit(X * 1e9, Y * 1e9, model)
         assert fits[1].predict(4e9) == pytest.approx(1e9 * fits[0].predict(4), 1e-10)
     else:

@@ -89,7 +89,7 @@ def _log_r2(fit: Fit) -> Decimal:
 def _f(fit: Fit) -> Decimal:
     """On the fit's scale, where the test holds."""
     anova = fit.curve.anova
-    if anova.regression_df and anova.regression_mean_square.is_nan():
+    if anova.regression_mean_square.is_nan() and np.ptp(fit.sample.x, axis=1).any():
         raise _undefined(fit, "F and its p")
     _nonzero_sst(fit)
     _nonzero_sse(fit)

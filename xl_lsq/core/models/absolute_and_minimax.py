@@ -1,7 +1,7 @@
 """Lines of least absolute deviations (L1) and of least maximum deviation (minimax, L∞)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
 from typing import NamedTuple
@@ -11,9 +11,10 @@ import numpy as np
 from ..arithmetic.decimals import Decimals, Floats, precise
 from ..errors import NUM, LsqError
 from ..solver.sample import Sample
+from .absolute_plane import absolute_plane
 from .curve import Curve
-from .fit import Fit
-from .linear import least_squares_line
+from .fit import Fit, require_size
+from .linear import LINEAR, least_squares_line
 
 _MOST_CUTS = 200
 
@@ -107,5 +108,15 @@ class PiecewiseLinearCost:
         return np.array([sum(offsets, Decimal()) / len(offsets), slope])
 
 
-ABSOLUTE = PiecewiseLinearCost("absolute", _absolute)
+class _LeastAbsolute(PiecewiseLinearCost):
+    @np.errstate(all="ignore")
+    def fit(self, sample: Sample) -> Fit:
+        if len(sample.x) == 1:
+            return super().fit(sample)
+        require_size(sample, self, most_figures=3_200_000)
+        start = replace(LINEAR, name=self.name).curve(sample)
+        return Fit.without_inference(self.name, absolute_plane(start))
+
+
+ABSOLUTE = _LeastAbsolute("absolute", _absolute)
 MINIMAX = PiecewiseLinearCost("minimax", _largest)

@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from ..arithmetic.decimals import ZERO, Decimals, Floats
-from ..errors import DIV0, NA, VALUE, LsqError, counted, quoted
+from ..errors import DIV0, NA, NUM, VALUE, LsqError, counted, quoted
 from ..solver.moments import Moments
 from ..solver.regression import in_sigmas
 from ..solver.sample import Sample
@@ -28,6 +28,7 @@ class Fit:
     curve: Curve
     inference: Inference
     scale: Scale = Y_SCALE
+    notes: tuple[str, ...] = ()  # what the model chose for itself, in sentences
 
     @classmethod
     def without_inference(cls, model_name: str, curve: Curve) -> "Fit":
@@ -126,6 +127,18 @@ def require_rows(sample: Sample, model: Model, needed: int) -> None:
             DIV0,
             f"This {model.name} fit needs at least {counted(needed, sample.numbering.noun)} "
             f"of numbers, and the data has {sample.n}.",
+        )
+
+
+def require_size(
+    sample: Sample, model: Model, most_figures: int = 12_000_000, most_terms: int = 100
+) -> None:
+    """For a model that searches, and so takes several times as long as least squares."""
+    if len(sample.x) > most_terms or sample.x.size + sample.n > most_figures:
+        raise LsqError(
+            NUM,
+            f"The {model.name} model takes at most {most_terms} terms, and {most_figures:,} for "
+            f"rows times coefficients. This is {sample.n:,} times {len(sample.x) + 1}.",
         )
 
 

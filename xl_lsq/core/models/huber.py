@@ -16,7 +16,7 @@ from ..errors import NUM, LsqError
 from ..solver.moments import MAD_OF_NORMAL
 from ..solver.regression import in_sigmas
 from ..solver.sample import Sample
-from .fit import Fit
+from .fit import Fit, require_size
 from .linear import LINEAR
 from .linear_curves import LinearCurve
 from .uncertainty import LeastSquaresInference
@@ -157,6 +157,7 @@ class Huber:
     @precise
     @np.errstate(all="ignore")
     def fit(self, sample: Sample) -> Fit:
+        require_size(sample, self, most_terms=150)
         start = replace(LINEAR, name=self.name).curve(sample)
         if not start.sse:
             line = start.with_coefficients(start.coefficients)

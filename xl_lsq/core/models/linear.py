@@ -37,6 +37,7 @@ class LinearModel:
     logs_y: bool = False
     is_centred: bool = False
     has_products: bool = False
+    needs_a_row_for_each_term: bool = True
 
     @property
     def scale(self) -> Scale:
@@ -53,7 +54,8 @@ class LinearModel:
             require_one_x(sample, self)
         monomials = self._monomials(sample)
         refuse_too_many(len(monomials))
-        require_rows(sample, self, len(monomials) + self.has_constant)
+        if self.needs_a_row_for_each_term:
+            require_rows(sample, self, len(monomials) + self.has_constant)
         solution = solve(self.design(sample))
         if len(sample.x) == 1 and not solution.kept[1]:
             raise never_varies(sample)

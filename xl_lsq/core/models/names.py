@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from ..errors import NUM, VALUE, LsqError, quoted
 from .absolute_and_minimax import ABSOLUTE, MINIMAX
+from .constrained import MIX, NONNEGATIVE
 from .deming import Deming
 from .direct_exponentials import DirectExponential
 from .expressions import NAME, NUMBER
@@ -13,6 +14,7 @@ from .fit import Model
 from .huber import Huber
 from .linear import EXP, LINEAR, LOG, ORIGIN, POWER, Fourier, LinearModel, polynomial
 from .nonlinear import NonlinearModel
+from .ridge import Ridge
 
 _MODELS: tuple[Model, ...] = (
     LINEAR,
@@ -30,9 +32,12 @@ _MODELS: tuple[Model, ...] = (
     ABSOLUTE,
     MINIMAX,
     Huber(),
+    NONNEGATIVE,
+    MIX,
+    Ridge(),
 )
 NAMED_MODELS = {model.name: model for model in _MODELS}
-MODEL_WORDS = (*NAMED_MODELS, "poly 5", "fourier 3", "deming 2")
+MODEL_WORDS = (*NAMED_MODELS, "poly 5", "fourier 3", "deming 2", "ridge 0.5")
 
 
 def _positive(text: str, name: str) -> float:
@@ -46,9 +51,16 @@ def _fourier(harmonics: str, period: str | None) -> Model:
     return Fourier(int(harmonics), _positive(period, "period") if period else None)
 
 
+def _ridge(penalty: str) -> Model:
+    if not 0 <= float(penalty) < math.inf:
+        raise LsqError(NUM, "A ridge's penalty must be 0 or more.")
+    return Ridge(f"ridge {penalty[:20]}", float(penalty))
+
+
 _WITH_NUMBERS: dict[str, Callable[..., Model]] = {
     r"poly ?([0-9]{1,9})": lambda degree: polynomial(int(degree)),
     rf"fourier ?([0-9]{{1,9}})(?: (-?{NUMBER}))?": _fourier,
+    rf"ridge ?(-?{NUMBER})": _ridge,
     rf"deming ?(-?{NUMBER})": lambda ratio: Deming(
         f"deming {ratio[:20]}", _positive(ratio, "ratio")
     ),

@@ -1,0 +1,135 @@
+"""Least squares with no negative slope, and with slopes that also add up to one.
+
+Lawson and Hanson's method, in doubles, only chooses which slopes are above zero. Those are then
+fitted by the exact solver, and their standard errors are those of that smaller fit.
+"""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arithmetic.decimals import UNDEFINED, ZERO, Decimals, Floats, decimals, precise
+from ..errors import NUM, LsqError
+from ..solver import rank
+from ..solver.normal_equations import solve
+from ..solver.regression import Regression
+from ..solver.sample import Sample
+from .fit import Fit, require_numbers, require_size
+from .linear import LINEAR
+from .linear_curves import LinearCurve
+from .standardised import Standardised
+from .uncertainty import LeastSquaresInference
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class _ConstrainedCurve(LinearCurve):
+    of_free_slopes: Regression
+
+    @property
+    def regression(self) -> Regression:
+        return self.of_free_slopes
+
+
+def _free_variables(is_free: Mask, last: int | None, x: Floats) -> Floats:
+    """The solver drops a variable of zeros. In a mix, the last slope is one less the others."""
+    return (x if last is None else x - x[last]) * is_free[:, None]
+
+
+def _nonnegative_solution(columns: Floats, target: Floats) -> tuple[Floats, float]:
+    from scipy import optimize
+
+    try:
+        solution, distance = optimize.nnls(columns, target, maxiter=30 * columns.shape[1])
+    except RuntimeError:
+        raise LsqError(NUM, "The search for slopes of at least 0 did not converge.") from None
+    return solution, distance
+
+
+@dataclass(frozen=True)
+class Constrained:
+    name: str
+    adds_to_one: bool = False
+
+    @precise
+    @np.errstate(all="ignore")
+    def fit(self, sample: Sample) -> Fit:
+        require_numbers(sample, self)
+        require_size(sample, self)
+        start = replace(LINEAR, name=self.name).curve(sample)
+        data, is_kept = Standardised.of(sample), start.regression.solution.kept[1:]
+        triangle = np.linalg.qr(data.columns.T, mode="r")
+        is_positive, distance = self._positive(triangle, data.lengths, np.ones_like(is_kept))
+        # A column that the others explain is dropped as usual, unless the constraints need it.
+        if is_kept.any() and not is_kept.all():
+            of_kept, distance_of_kept = self._positive(triangle, data.lengths, is_kept)
+            is_positive = of_kept if distance_of_kept <= distance + 1e-12 else is_positive
+        while True:
+            coefficients, regression = self._fit_of(start, is_positive)
+            parts = np.nan_to_num(coefficients[1:].astype(float))
+            if self.adds_to_one:
+                is_zero = is_positive & rank.is_rounding(parts, 1)
+            else:
+                is_zero = is_positive & rank.is_rounding(
+                    parts * data.lengths[:-1], data.lengths[-1]
+                )
+            if not is_zero.any():
+                break
+            is_positive = is_positive & ~is_zero
+        coefficients[1:][~is_positive] = ZERO
+        if is_kept[is_positive].all():
+            coefficients[1:][~is_kept] = UNDEFINED
+        plane = start.with_coefficients(coefficients)
+        curve = _ConstrainedCurve(
+            sample,
+            plane.names,
+            coefficients,
+            start.regression,
+            plane.working,
+            plane.write,
+            regression,
+        )
+        return Fit(self.name, curve, LeastSquaresInference(curve))
+
+    def _positive(self, triangle: Floats, lengths: Floats, allowed: Mask) -> tuple[Mask, float]:
+        """Which slopes are above zero, and a distance that rises with the SSE."""
+        columns, target = triangle[:, :-1][:, allowed], triangle[:, -1]
+        if self.adds_to_one:
+            # The mix is the point nearest the origin in the convex hull of the columns x − y.
+            # That is a nonnegative fit with one more row, whose answer is a multiple of the mix.
+            sizes = lengths / (lengths.max() or 1)
+            columns = columns * sizes[:-1][allowed] - target[:, None] * sizes[-1]
+            norms = np.maximum(np.linalg.norm(columns, axis=0), 1e-16 * (sizes[-1] or 1e-100))
+            last_row = norms.min() / norms
+            columns, target = np.vstack([columns / norms, last_row]), np.append(0 * target, 1)
+        slopes, distance = _nonnegative_solution(columns, target)
+        if self.adds_to_one:
+            distance = np.linalg.norm(columns[:-1] @ slopes) / (last_row @ slopes) * norms.min()
+        is_positive = allowed.copy()
+        is_positive[allowed] = slopes > 0
+        return is_positive, float(distance)
+
+    def _fit_of(self, start: LinearCurve, is_positive: Mask) -> tuple[Decimals, Regression]:
+        sample = start.sample
+        if not self.adds_to_one and (is_positive == start.regression.solution.kept[1:]).all():
+            return start.coefficients.copy(), start.regression
+        last = int(np.flatnonzero(is_positive)[-1]) if self.adds_to_one else None
+        variables = partial(_free_variables, is_positive, last)
+        y = sample.y if last is None else sample.y - sample.x[last]
+        solution = solve(LINEAR.design(replace(sample, x=variables(sample.x), y=y)))
+        coefficients = solution.coefficients.copy()
+        if last is None:
+            return coefficients, Regression(solution, variables)
+        others = np.flatnonzero(solution.kept[1:]) + 1
+        coefficients[last + 1] = Decimal(1) - coefficients[others].sum()
+        derivatives = np.diag(np.where(solution.kept, 1.0, np.nan))
+        if len(others):
+            derivatives[last + 1, [last + 1, *others]] = [0, *[-1] * len(others)]
+        return coefficients, Regression(solution, variables, decimals(derivatives))
+
+
+NONNEGATIVE, MIX = Constrained("nonnegative"), Constrained("mix", adds_to_one=True)
