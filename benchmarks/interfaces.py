@@ -73,6 +73,8 @@ def _alone() -> Iterator[list[str]]:
         }
         if count <= MOST_TABLE_ROWS:
             presses["Worked Table"] = partial(actions.press, "WorkedTable", selected, _SHEET, None)
+        series = [(1, 1, [["y"], *_points(count)[:, 1:].tolist()], ("General",), None)]
+        presses["Forecast"] = partial(actions.press, "Forecast", series, _SHEET, None)
         for name, press in presses.items():
             yield [f"{name}, Python's part, {count:,} rows", milliseconds(medians(press)[0])]
     command = partial(_python, "-m", "xl_lsq")

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 import xl_lsq
+from xl_lsq.core.series.forecasting.history import LONGEST_SPAN
 from xl_lsq.functions import FUNCTIONS
 
 from .timing import milliseconds, print_table, seconds
@@ -46,6 +47,7 @@ def _ranges(n: int) -> dict[str, Any]:
         "A": np.column_stack([v, noise]).tolist(),
         "desired": noise[:, None].tolist(),
         "new_x": days[:, None].tolist(),
+        "when": (36526.0 + n + np.arange(12))[:, None].tolist(),
         "new_y": (60 + u)[:, None].tolist(),
     }
 
@@ -55,7 +57,7 @@ _CHOICES = {
         "name": "se",
         "degree": 3,
         "window": 5,
-        "horizon": 12,
+        "horizon": 6,
         "taps": 4,
         "slope": 1,
         "intercept": 0,
@@ -67,8 +69,9 @@ _CHOICES = {
 def _calls() -> Iterator[tuple[str, str, list[Any]]]:
     """A label, a function, and its arguments' names or values. GLS and the sums take no range."""
     for name, function in FUNCTIONS.items():
-        if name not in ("LSQ_GLS", "LSQ_FROM_SUMS", "LSQ_FROM_STATS", "LSQ_SELECT"):
+        if name not in ("LSQ_GLS", "LSQ_FROM_SUMS", "LSQ_FROM_STATS", "LSQ_SELECT", "LSQ_CAGR"):
             yield f"`{name}`", name, [a.name for a in function.arguments if not a.is_optional]
+    yield "`LSQ_CAGR`", "LSQ_CAGR", ["data", "dates"]  # a million days run past any plain date
     yield "`LSQ_SELECT`", "LSQ_SELECT", ["y", "several"]
     yield "`LSQ_COEF`, words and weights", "LSQ_COEF", ["y", "several", None, "weights"]
     for model in _MODELS:
@@ -85,6 +88,9 @@ def _functions() -> Iterator[list[str]]:
     for n in _SIZES:
         given = _ranges(n) | _CHOICES
         for label, name, wanted in _calls():
+            if name == "LSQ_DECOMPOSE" and n > LONGEST_SPAN:
+                table[label].append("Past its limit")
+                continue
             call = partial(_evaluate, name, [given.get(key, key) for key in wanted])
             table[label].append(
                 milliseconds(min(seconds(call) for _ in range(3 if n < 1e5 else 1)))

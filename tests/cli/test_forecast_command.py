@@ -65,7 +65,7 @@ def test_short_series(run, tmp_path, text, line):
     [
         ("--horizon=0", "from 1 to"),
         ("--season=x", "season must be"),
-        ("--model=ets", "not a model"),
+        ("--model=ets", "one of: auto, linear"),
     ],
 )
 def test_a_bad_option(run, tmp_path, option, cause):

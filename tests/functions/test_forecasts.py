@@ -68,6 +68,12 @@ def test_an_exact_pattern_is_carried_on_with_no_band(y, expected):
     assert forecast(2, list(y)) == pytest.approx(np.tile(expected, (3, 1)), rel=1e-11, abs=0)
 
 
+@pytest.mark.parametrize("value", [2, 7.3, -0.1, 123456.789])
+@pytest.mark.parametrize("rows", [3, 6, 50])
+def test_a_constant_is_not_even_rounded(value, rows):
+    assert (forecast(5, [value] * rows) == value).all()
+
+
 def test_three_points_two_and_one():
     middle, lower, upper = forecast(3, [100, 112, 119])
     assert (np.diff([119, *middle]) > 0).all() and middle[-1] < 155
@@ -185,6 +191,12 @@ def test_a_fiscal_year():
     names = pd.date_range("2016-07-01", periods=84, freq="MS").strftime("%b").tolist()
     assert evaluate("LSQ_FORECAST", 1, SALES, names)[0][0] == "Jul"
     assert_follows(forecast(12, SALES, names), TRUTH[84:])
+
+
+def test_a_year_of_13_periods():
+    labels = [f"P{period} FY{year}" for year in (22, 23, 24) for period in range(1, 14)]
+    y = np.resize(100 + 30 * NOISE[:13], 39)
+    assert forecast(13, y, labels)[0] == pytest.approx(y[:13])
 
 
 def test_uneven_steps():

@@ -54,7 +54,10 @@ def _read_model(block: Block | None) -> Model | None:
     """None is "auto"."""
     if block is None or tidied(str(single_cell(block, "model"))) == AUTO:
         return None
-    return read_model(block)
+    try:
+        return read_model(block)
+    except LsqError as error:
+        raise LsqError(error.code, error.message.replace("one of: ", f"one of: {AUTO}, ")) from None
 
 
 def read_method(model: object, season: object, level: object = 0.95) -> Method:

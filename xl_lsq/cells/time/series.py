@@ -39,7 +39,10 @@ class TimeSeries:
 
     @cached_property
     def history(self) -> History:
-        return History.of(self.sample, self.timeline)
+        line = self.timeline
+        if line.per_year is None and isinstance(self.axis, LabelAxis):  # such as P1 to P13
+            line = line._replace(per_year=self.axis.cycle)
+        return History.of(self.sample, line)
 
     def later(self, cells: Block) -> Floats:
         """A column of other cells as x, or NaN. A label with no year means its next one."""

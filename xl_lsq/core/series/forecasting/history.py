@@ -14,7 +14,7 @@ from .seasons import UNKNOWN_CYCLES, Cycles
 from .series import Series
 
 LONGEST_SEASON = 2100  # which takes in a week of five-minute steps
-_LONGEST_SPAN = 200_000
+LONGEST_SPAN = 200_000
 _BUSINESS_WEEK = 5
 
 
@@ -64,8 +64,8 @@ class History:
         """Row for row, for the functions that fill in every period."""
         if not self.has_own_periods:
             raise uneven_steps()
-        if (span := 1 - int(self.periods[0])) > _LONGEST_SPAN:
-            raise LsqError(NUM, f"x spans {span:,} periods, and the limit is {_LONGEST_SPAN:,}.")
+        if (span := 1 - int(self.periods[0])) > LONGEST_SPAN:
+            raise LsqError(NUM, f"x spans {span:,} periods, and the limit is {LONGEST_SPAN:,}.")
         return self._series(self.periods, self.sample.y, season)
 
     def evened(self, season: int | None) -> Series:

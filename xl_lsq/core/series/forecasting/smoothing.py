@@ -56,7 +56,8 @@ def _filters(has_slope: bool) -> _Filters:
 
 def smoothed(y: Floats, horizon: int, count: int, *, has_slope: bool) -> Smoothed:
     """Averaged over the grid by likelihood. `count` of the values were observed."""
-    n, grid = len(y), _filters(has_slope)
+    n, grid, last = len(y), _filters(has_slope), y[-1]
+    y = y - last  # so that a constant comes back unrounded
     earlier = sliding_window_view(np.concatenate([y[-2::-1], np.zeros(n)]), n)[::-1]
     errors = y[:, None] - np.ascontiguousarray(earlier) @ grid.weights[:n]
     first = _first_state(grid.from_state[:n, 0], grid.from_state[:n, 1], errors)
@@ -71,7 +72,7 @@ def smoothed(y: Floats, horizon: int, count: int, *, has_slope: bool) -> Smoothe
     mean = means @ shares
     carried = np.square(grid.alpha + grid.beta * steps[:-1]) @ shares
     doubt = np.square(means - mean[:, None]) @ shares / (sse @ shares / count)
-    return Smoothed(errors @ shares, mean, np.cumsum(np.append(1, carried)) + doubt)
+    return Smoothed(errors @ shares, last + mean, np.cumsum(np.append(1, carried)) + doubt)
 
 
 def _first_state(level: Floats, slope: Floats, errors: Floats) -> Floats:
