@@ -1,12 +1,12 @@
 """Rare episodes that a series came back from: one wild month, or a collapse and recovery."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ...arithmetic.decimals import Floats
 from ...arithmetic.sizes import median
 from .seasons import by_cycle, middling_power, to_scale
+from .smoothing import windows
 
 _FEWEST = 8
 _PEAK, _EDGE = 7.0, 2.0  # in median steps
@@ -22,9 +22,9 @@ def _running_median(z: Floats, reach: int) -> Floats:
     line = median(z[lag:] - z[:-lag]) / lag * np.arange(len(z), dtype=float)
     z = z - line
     padded = np.concatenate([np.full(reach, median(z[:3])), z, np.full(reach, median(z[-3:]))])
-    windows = sliding_window_view(padded, 2 * reach + 1)
+    spans = windows(padded, 2 * reach + 1)
     for start in range(0, len(z), _BLOCK):
-        line[start : start + _BLOCK] += np.sort(windows[start : start + _BLOCK])[:, reach]
+        line[start : start + _BLOCK] += np.sort(spans[start : start + _BLOCK])[:, reach]
     return np.asarray(line)
 
 

@@ -81,7 +81,7 @@ def filled(values: Floats, known: NDArray[np.bool_]) -> Floats:
 
 def moving_average(z: Floats, length: int) -> Floats:
     """Centred over one cycle, and carried straight on over the half cycle at each end."""
-    sums = np.cumsum(np.append(0, z - z[0]))
+    sums = np.concatenate([[0], (z - z[0]).cumsum()])
     middle = (sums[length:] - sums[:-length]) / length + z[0]
     span = min(length, len(middle) - 1)
     first, last = (middle[span] - middle[0]) / span, (middle[-1] - middle[-1 - span]) / span

@@ -9,7 +9,6 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from ...arithmetic.decimals import Floats
 
@@ -33,9 +32,10 @@ class _Filters(NamedTuple):
     beta: Floats
     phi: Floats
     decay: Floats  # [lag, level or slope, level or slope]: what is left of a state
-    from_state: Floats  # [lag, level or slope]: its part in a forecast
+    from_state: Floats  # [level or slope, lag]: its part in a forecast
     to_state: Floats  # [level or slope, lag]: a value's part in a state
     weights: Floats  # [lag]: a value's part in a forecast
+    inverses: Floats  # [rows − 1, level or slope, level or slope]: of the first state's Gram matrix
 
 
 @cache
@@ -49,36 +49,39 @@ def _filters(has_slope: bool) -> _Filters:
     for lag in range(LONGEST_HISTORY):
         decay[lag + 1] = np.einsum("ijg,jkg->ikg", step, decay[lag])
     decay[np.abs(decay) < 1e-100] = 0  # denormal numbers are slow
-    from_state = decay[:, 0] + phi * decay[:, 1]
+    level, slope = from_state = np.moveaxis(decay[:, 0] + phi * decay[:, 1], 1, 0).copy()
     to_state = np.einsum("lijg,jg->ilg", decay, [alpha, beta]).copy()
-    return _Filters(alpha, beta, phi, decay, from_state, to_state, to_state[0] + phi * to_state[1])
+    a, b, c = np.cumsum([level * level, level * slope, slope * slope], axis=1)
+    c += not has_slope
+    with np.errstate(all="ignore"):  # One row cannot fix both a level and a slope.
+        inverses = np.moveaxis(np.array([[c, -b], [-b, a]]) / (a * c - b * b), 2, 0).copy()
+    return _Filters(
+        alpha, beta, phi, decay, from_state, to_state, to_state[0] + phi * to_state[1], inverses
+    )
+
+
+def windows(values: Floats, width: int) -> Floats:
+    """As numpy's sliding_window_view, whose checks take longer than a short series' work."""
+    return np.ndarray((len(values) - width + 1, width), float, values, 0, values.strides * 2)
 
 
 def smoothed(y: Floats, horizon: int, count: int, *, has_slope: bool) -> Smoothed:
     """Averaged over the grid by likelihood. `count` of the values were observed."""
     n, grid, last = len(y), _filters(has_slope), y[-1]
     y = y - last  # so that a constant comes back unrounded
-    earlier = sliding_window_view(np.concatenate([y[-2::-1], np.zeros(n)]), n)[::-1]
+    earlier = windows(np.concatenate([y[-2::-1], np.zeros(n)]), n)[::-1]
     errors = y[:, None] - np.ascontiguousarray(earlier) @ grid.weights[:n]
-    first = _first_state(grid.from_state[:n, 0], grid.from_state[:n, 1], errors)
-    errors -= np.einsum("lig,ig->lg", grid.from_state[:n], first)
+    from_state = grid.from_state[:, :n]
+    first = (grid.inverses[n - 1] * np.einsum("ilg,lg->ig", from_state, errors)).sum(axis=1)
+    errors -= np.einsum("ilg,ig->lg", from_state, first)
     level, slope = y[::-1] @ grid.to_state[:, :n] + (grid.decay[n] * first).sum(axis=1)
 
     sse = np.einsum("lg,lg->g", errors, errors) + _TINY
     shares = (sse / sse.min()) ** (-count / 2)
     shares /= shares.sum()
-    steps = np.cumsum(grid.phi ** np.arange(1, horizon + 1)[:, None], axis=0)
+    steps = np.full((horizon, len(shares)), grid.phi).cumprod(axis=0).cumsum(axis=0)
     means = level + slope * steps
     mean = means @ shares
     carried = np.square(grid.alpha + grid.beta * steps[:-1]) @ shares
     doubt = np.square(means - mean[:, None]) @ shares / (sse @ shares / count)
     return Smoothed(errors @ shares, last + mean, np.cumsum(np.append(1, carried)) + doubt)
-
-
-def _first_state(level: Floats, slope: Floats, errors: Floats) -> Floats:
-    """The first level and slope: least squares of `errors` on the two, for each grid point."""
-    pairs = (level, level), (level, slope), (slope, slope), (level, errors), (slope, errors)
-    a, b, c, u, v = (np.einsum("lg,lg->g", *pair) for pair in pairs)
-    c = np.where(c > 0, c, 1)  # a filter without a slope
-    determinant = a * c - b * b
-    return np.array([(c * u - b * v) / determinant, (a * v - b * u) / determinant])
