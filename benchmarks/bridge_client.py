@@ -3,7 +3,7 @@
 import math
 import statistics
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from ctypes import byref
 from functools import partial
 from pathlib import Path
@@ -82,6 +82,17 @@ def _rows(stock: _Bridge, ours: _Bridge) -> Iterator[list[str]]:
         if not math.isclose(*(decode(call()) for call in calls)):
             raise RuntimeError("The two slopes differ.")
         yield race_row(f"A slope, {rows:,} rows", "stock UDF", medians(*calls), target)
+    cells, packed = _inputs(100_000)
+    spills = (
+        partial(stock.call, "stock_udf", "table", encode(array([cells.variant])), cells.variant),
+        partial(ours.call, "xl_lsq.excel.udfs", "LSQ_TABLE", packed),
+    )
+    times = medians(*(partial(_and_free, spill) for spill in spills))
+    yield race_row("A spill of 100,000 rows by 5", "stock UDF", times, 3)
+
+
+def _and_free(call: Callable[[], Any]) -> None:
+    automation.VariantClear(byref(call()))
 
 
 def main() -> None:
@@ -98,9 +109,3 @@ def main() -> None:
     )
     taken = seconds(lambda: broken.windows.activate(broken.command, 1))
     print(f"A Python that fails on an import is reported after {milliseconds(taken)} ms.")
-    packed = _inputs(100_000)[1]
-
-    def spill() -> None:
-        automation.VariantClear(byref(ours.call("xl_lsq.excel.udfs", "LSQ_TABLE", packed)))
-
-    print(f"LSQ_TABLE spilling 100,000 rows by 5 takes {milliseconds(medians(spill)[0])} ms.")

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .functions import evaluate
 
 __all__ = ["CellError", "FitResult", "LsqError", "evaluate", "fit", "forecast", "lms", "rolling"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported on first use, so that `xl-lsq --help` does not wait for numpy.
 _HOMES = {

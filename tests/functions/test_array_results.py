@@ -34,6 +34,14 @@ LONG_CALLS = [
 ]
 
 
+def unpacked(mark, width, numbers, pairs, *others):
+    """As LsqValues.bas does, which the tests of the VBA run."""
+    cells = np.frombuffer(numbers).tolist()
+    for place, code in np.frombuffer(pairs)[1:].astype(int).reshape(-1, 2):
+        cells[place] = others[code - 1]
+    return [cells[start : start + width] for start in range(0, len(cells), width)]
+
+
 @pytest.mark.parametrize("call", LONG_CALLS, ids=lambda call: call[0])
 def test_a_long_result_stays_an_array_as_far_as_the_wire(call):
     name, *arguments = call
@@ -41,7 +49,7 @@ def test_a_long_result_stays_an_array_as_far_as_the_wire(call):
     assert isinstance(result, ArrayResult)
     assert len(result.others) < 10
     assert len(rows) >= N - 2
-    assert repr(to_vba(result)) == repr(to_vba(rows))
+    assert repr(unpacked(*to_vba(result)[0])) == repr(to_vba(rows))
     assert repr(to_calc(result)) == repr(to_calc(rows))
 
 

@@ -23,6 +23,10 @@ Public Function BytesOf(ByRef numbers() As Double) As Variant
     BytesOf = Win32.bytes_of(numbers)
 End Function
 
+Public Function DoublesOf(ByRef packed As Variant) As Variant
+    DoublesOf = Win32.doubles_of(packed)
+End Function
+
 Public Function WizardIsOpen() As Boolean
     WizardIsOpen = Win32.wizard_is_open()
 End Function

@@ -72,6 +72,11 @@ def encode(value):
 
 def decode(variant):
     raw = variant.value.to_bytes(8, "little")
+    if variant.vt == VT_ARRAY | VT["Byte"]:
+        size, low = (c_long * 2).from_address(variant.value + 24)
+        content = ctypes.string_at(c_void_p.from_address(variant.value + 16).value, size)
+        items = [{"long": byte} for byte in content]
+        return {"type": "Byte", "bounds": [[low, low + size - 1]], "items": items}
     if variant.vt == VT_ARRAY | VT["Variant"]:
         dimensions = c_ushort.from_address(variant.value).value
         pairs = (c_long * 2 * dimensions).from_address(variant.value + 24)

@@ -54,7 +54,9 @@ def from_json(value):
     if "long" in value:
         return VBAInt(value["long"], "Long")
     items = [from_json(item) for item in value["items"]]
-    return VBAArray([tuple(bound) for bound in value["bounds"]], items=items)
+    return VBAArray(
+        [tuple(bound) for bound in value["bounds"]], element_type=value["type"], items=items
+    )
 
 
 def to_cells(value):
@@ -111,6 +113,10 @@ class _Win32(VBAObject):
         if name == "bytes_of":
             content = list(struct.pack(f"{len(args[0].items)}d", *args[0].items))
             return VBAArray([(0, len(content) - 1)], element_type="Byte", items=content)
+        if name == "doubles_of":
+            assert (args[0].element_type, args[0].bounds[0][0]) == ("Byte", 0)
+            numbers = [number for (number,) in struct.iter_unpack("d", bytes(args[0].items))]
+            return VBAArray([(0, len(numbers) - 1)], element_type="Double", items=numbers)
         if name != "CallUDF":
             plain = (as_pywin32_gives(to_json(value)) for value in args)
             return from_json(getattr(self.excel.windows, name)(*plain))

@@ -31,6 +31,8 @@ def as_pywin32_gives(value):
 def as_pywin32_sends(value):
     if type(value) is int:
         return {"long": value}
+    if isinstance(value, bytes):
+        return array([{"long": byte} for byte in value], "Byte")
     if not isinstance(value, list):
         assert value is None or type(value) in (float, str, bool), value
         return value

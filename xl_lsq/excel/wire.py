@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..cells.array_results import ArrayResult
 from ..cells.block import Block, python_cell
 from ..cells.python_values import as_block
 from ..cells.values import ERROR_NUMBERS, Cell, CellError, Result, rows_for_host
@@ -64,7 +65,21 @@ def to_vba(result: Result) -> list[list[Any]]:
     """Rows in which an int is an error's number, so that no text can be mistaken for one."""
     if isinstance(result, str):
         return [[result]]
+    if isinstance(result, ArrayResult) and result.numbers.size > 1:
+        return [_packed(result)]
     return rows_for_host(result, _for_vba)
+
+
+def _packed(result: ArrayResult[Cell]) -> list[Any]:
+    """The mark, the width, the numbers as bytes, which places show which other cells, and those."""
+    header, width = [cell for row in result.header for cell in row], result.numbers.shape[1]
+    numbers = np.concatenate([np.zeros(len(header)), result.numbers.ravel()])
+    codes = np.concatenate([np.arange(len(header)) + len(result.others) + 1, result.codes.ravel()])
+    places = np.flatnonzero(codes)
+    # A spare number comes first, since VBA has no empty array.
+    pairs = np.append(0.0, np.column_stack([places, codes[places]]))
+    others = map(_for_vba, [*result.others, *header])
+    return [PACKED_RANGE, width, numbers.tobytes(), pairs.tobytes(), *others]
 
 
 def _for_vba(cell: Cell) -> Any:

@@ -173,6 +173,8 @@ Private Function WithErrorValues(ByRef result As Variant) As Variant
     Dim j As Long
     If VarType(result) = vbLong Then
         result = CVErr(result)
+    ElseIf IsPacked(result) Then
+        result = Unpacked(result)
     ElseIf IsArray(result) Then
         MakeGrid result
         For j = LBound(result, 2) To UBound(result, 2)
@@ -182,6 +184,41 @@ Private Function WithErrorValues(ByRef result As Variant) As Variant
         Next j
     End If
     WithErrorValues = result
+End Function
+
+' No row of cells holds an array, so no user's text can pass for this.
+Private Function IsPacked(ByRef result As Variant) As Boolean
+    If Not IsArray(result) Or IsGrid(result) Then Exit Function
+    If UBound(result) >= 3 Then IsPacked = IsArray(result(2))
+End Function
+
+' A long result comes as bytes too: its width, its numbers, and the places of its other cells.
+Private Function Unpacked(ByRef packed As Variant) As Variant
+    Dim grid() As Variant
+    Dim numbers() As Double
+    Dim pairs() As Double
+    Dim columnCount As Long
+    Dim place As Long
+    Dim i As Long
+    Dim j As Long
+    columnCount = packed(1)
+    numbers = DoublesOf(packed(2))
+    ReDim grid(1 To (UBound(numbers) + 1) \ columnCount, 1 To columnCount)
+    For i = 1 To UBound(grid, 1)
+        For j = 1 To columnCount
+            grid(i, j) = numbers(place)
+            place = place + 1
+        Next j
+    Next i
+    For i = 4 To UBound(packed)
+        If VarType(packed(i)) = vbLong Then packed(i) = CVErr(packed(i))
+    Next i
+    pairs = DoublesOf(packed(3))
+    For i = 1 To UBound(pairs) Step 2
+        place = pairs(i)
+        grid(1 + place \ columnCount, 1 + place Mod columnCount) = packed(3 + pairs(i + 1))
+    Next i
+    Unpacked = grid
 End Function
 
 Private Function IsGrid(ByRef values As Variant) As Boolean

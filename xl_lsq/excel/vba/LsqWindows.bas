@@ -13,6 +13,7 @@ Private Declare PtrSafe Function LoadLibraryW Lib "kernel32" (ByVal fileName As 
 Private Declare PtrSafe Function GetCurrentDirectoryW Lib "kernel32" (ByVal size As Long, ByVal buffer As LongPtr) As Long
 Private Declare PtrSafe Function SetCurrentDirectoryW Lib "kernel32" (ByVal folder As LongPtr) As Long
 Private Declare PtrSafe Sub RtlMoveMemory Lib "kernel32" (ByRef destination As Byte, ByRef source As Double, ByVal length As LongPtr)
+Private Declare PtrSafe Sub MoveToDoubles Lib "kernel32" Alias "RtlMoveMemory" (ByRef destination As Double, ByRef source As Byte, ByVal length As LongPtr)
 Private Declare PtrSafe Function FindWindowA Lib "user32" (ByVal className As String, ByVal title As String) As LongPtr
 Private Declare PtrSafe Function GetActiveWindow Lib "user32" () As LongPtr
 
@@ -44,6 +45,15 @@ Public Function BytesOf(ByRef numbers() As Double) As Variant
     ReDim bytes(0 To 8 * (UBound(numbers) + 1) - 1)
     RtlMoveMemory bytes(0), numbers(0), UBound(bytes) + 1
     BytesOf = bytes
+End Function
+
+Public Function DoublesOf(ByRef packed As Variant) As Variant
+    Dim bytes() As Byte
+    Dim numbers() As Double
+    bytes = packed
+    ReDim numbers(0 To (UBound(bytes) + 1) \ 8 - 1)
+    MoveToDoubles numbers(0), bytes(0), 8 * (UBound(numbers) + 1)
+    DoublesOf = numbers
 End Function
 
 ' Other dialogs share the wizard's class, so the title must match too.
