@@ -185,7 +185,7 @@ def _observations(x: Any, y: Any, weights: Any) -> Observations:
 
 
 def _floats(figures: Decimals) -> Floats:
-    return np.array([to_float(figure) for figure in figures])
+    return np.array([*map(to_float, figures.tolist())])
 
 
 def _labels(value: Any) -> list[str]:

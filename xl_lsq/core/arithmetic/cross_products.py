@@ -15,14 +15,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .blocks import aligned_empty, row_blocks
-from .decimals import ZERO, Decimals, Floats, decimals, precise
+from .decimals import ZERO, Decimals, Floats, as_decimals, decimals, precise
 from .double_double import DoubleDouble, two_sum
 
 # The relative error of a block's dot product when its rounding errors all have one sign, as
 # they do for a column of a few repeated values. It is usually a thousand times less.
 _DOT_ROUNDING = 2.0**-47
+_ROUNDER = 1.5 * 2.0**52  # (v + c) − c is v rounded to a grid, where c is this times its spacing
 # Up to this many slices, matrix-vector products beat BLAS's matrix product.
 _NARROW = 32
+# Up to these sizes, setting up the blocks would take longer than the sums.
+_FEW_FIGURES, _FEW_COLUMNS = 15_000, 12
 
 
 class CrossProducts(NamedTuple):
@@ -36,6 +39,8 @@ def cross_products(
 ) -> CrossProducts:
     """`columns(rows)` gives a block of each column; `rms_bounds` bound their root mean squares."""
     count = len(rms_bounds)
+    if slices == 1 and n * (count + 1) <= _FEW_FIGURES and count <= _FEW_COLUMNS:
+        return _of_few_rows(columns(slice(n)), rms_bounds, n)
     size = 1 + count * (slices + 1)
     rounders = [_rounders(rms_bound, n, slices) for rms_bound in rms_bounds]
     blocks = row_blocks(n, size)
@@ -53,18 +58,53 @@ def cross_products(
     remainder_share = max(
         squares[j - count] / (sum(squares[1 + j :: count]) or 1) for j in range(count)
     )
-    return CrossProducts(sums, Decimal(2 * _DOT_ROUNDING * math.sqrt(remainder_share)))
+    return CrossProducts(sums, _accuracy(remainder_share))
+
+
+def _of_few_rows(columns: list[DoubleDouble], rms_bounds: Sequence[float], n: int) -> CrossProducts:
+    """One slice and a remainder, with all the columns cut at once."""
+    size = len(columns) + 1
+    parts = np.empty((2 * size - 1, n))
+    leading, remainders = parts[1:size], parts[size:]
+    parts[0] = 1
+    for j, (high, _) in enumerate(columns):
+        remainders[j] = high
+    rounders = np.array([_ROUNDER * _grid(rms_bound, n) for rms_bound in rms_bounds])[:, None]
+    np.add(remainders, rounders, leading)
+    leading -= rounders
+    remainders -= leading
+    for j, (_, low) in enumerate(columns):
+        if low is not None:
+            remainders[j] += low
+    products = parts.dot(parts.T).tolist()
+
+    sums, remainder_share = [Decimal(n)] * size**2, 0.0
+    for j in range(1, size):
+        of_slice, of_remainder = products[j], products[j + size - 1]
+        sums[j] = sums[j * size] = Decimal(of_slice[0]) + Decimal(of_remainder[0])
+        for i, rest in enumerate(range(size, size + j), start=1):
+            small = of_slice[rest] + of_remainder[i] + of_remainder[rest]
+            sums[i * size + j] = sums[j * size + i] = Decimal(of_slice[i]) + Decimal(small)
+        if square := of_remainder[rest]:
+            remainder_share = max(remainder_share, square / (of_slice[j] + square))
+    return CrossProducts(as_decimals(sums).reshape(size, size), _accuracy(remainder_share))
+
+
+def _accuracy(remainder_share: float) -> Decimal:
+    """From the largest share of any column's sum of squares that is in its remainder."""
+    return Decimal(2 * _DOT_ROUNDING * math.sqrt(remainder_share))
+
+
+def _grid(rms_bound: float, n: int) -> float:
+    """A spacing of 2⁻²⁶ of the column's norm, so that a sum of products fits in 53 bits."""
+    return math.ldexp(2.0**-26, math.frexp(rms_bound * math.sqrt(n))[1])
 
 
 def _rounders(rms_bound: float, n: int, slices: int) -> list[Floats]:
-    """For each slice, a constant c such that (v + c) − c is v rounded to the slice's grid.
-
-    The grid's spacing is 2⁻²⁶ of the column's norm, so a sum of products fits in 53 bits.
-    """
     rounders = []
     for _ in range(slices):
-        grid = 2.0 ** (math.frexp(rms_bound * math.sqrt(n))[1] - 26)
-        rounders.append(np.array(1.5 * 2.0**52 * grid))
+        grid = _grid(rms_bound, n)
+        rounders.append(np.array(_ROUNDER * grid))
         rms_bound = grid / 2
     return rounders
 

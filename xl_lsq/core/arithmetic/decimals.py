@@ -6,8 +6,9 @@ They neither lose digits nor overflow, so a figure is rounded once, on its way o
 import decimal
 import functools
 import math
+import operator
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import ParamSpec, TypeAlias, TypeVar
 
@@ -17,7 +18,7 @@ from numpy.typing import ArrayLike, NDArray
 Floats: TypeAlias = NDArray[np.float64]
 Decimals: TypeAlias = NDArray[np.object_]
 
-ZERO = Decimal(0)
+ZERO, ONE = Decimal(0), Decimal(1)
 UNDEFINED = Decimal("NaN")
 # What the arithmetic below can be trusted to, with room for rounding to build up.
 DECIMAL_ROUNDING = Decimal("1e-70")
@@ -31,6 +32,7 @@ _CONTEXT = decimal.Context(
     traps=[],
 )
 _ROUGH = decimal.Context(prec=18, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN, traps=[])
+_LEAST_DOUBLE = sys.float_info.min
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
@@ -40,8 +42,15 @@ def precise(function: Callable[_P, _R]) -> Callable[_P, _R]:
 
     @functools.wraps(function)
     def run(*args: _P.args, **kwargs: _P.kwargs) -> _R:
-        with decimal.localcontext(_CONTEXT):
+        # localcontext would copy the context, which takes longer than most of these functions.
+        callers = decimal.getcontext()
+        if callers is _CONTEXT:
             return function(*args, **kwargs)
+        decimal.setcontext(_CONTEXT)
+        try:
+            return function(*args, **kwargs)
+        finally:
+            decimal.setcontext(callers)
 
     return run
 
@@ -53,13 +62,28 @@ def decimals(values: ArrayLike) -> Decimals:
     return np.asarray(_to_decimals(values))
 
 
-def rough_roots(values: Decimals) -> Decimals:
-    """Square roots to 18 digits, which are much quicker than to 76."""
-    return np.array([value.copy_abs().sqrt(_ROUGH) for value in values])
+def as_decimals(values: Sequence[Decimal]) -> Decimals:
+    """np.array would first ask each value whether it is a sequence."""
+    return np.fromiter(values, object, len(values))
+
+
+def dot(left: Iterable[Decimal], right: Iterable[Decimal]) -> Decimal:
+    """Over the length of the shorter. On a few terms, it is much quicker than an array's."""
+    return sum(map(operator.mul, left, right), ZERO)
+
+
+def rough_root(value: Decimal) -> Decimal:
+    """The square root of its size, to 18 digits, which is much quicker than to 76."""
+    return value.copy_abs().sqrt(_ROUGH)
+
+
+def rough_roots(values: Iterable[Decimal]) -> Decimals:
+    return np.fromiter(map(rough_root, values), object)
 
 
 def to_float(value: Decimal) -> float:
     """The nearest double, or NaN where the figure is too large or too small to be one."""
     nearest = float(value)
-    fits = value.is_zero() or sys.float_info.min <= abs(nearest) < math.inf
-    return nearest + 0.0 if fits else math.nan
+    if _LEAST_DOUBLE <= abs(nearest) < math.inf:
+        return nearest
+    return 0.0 if value.is_zero() else math.nan

@@ -76,7 +76,7 @@ class Search:
         self.is_stepwise = len(self._groups) > MOST_FOR_EVERY_SUBSET
         design = LINEAR.design(sample)
         sums = design.cross_products(slices=8 if sample.n < 10_000 else 3).sums
-        lengths = design.unshifted_lengths(rough_roots(sums.diagonal()))[1:]
+        lengths = np.array(design.unshifted_lengths([*rough_roots(sums.diagonal())])[1:])
         self._squares, self._lengths = (lengths**2).tolist(), lengths.astype(float).tolist()
         centred = sums[1:, 1:] - sums[1:, :1] * (sums[0, 1:] / sums[0, 0])
         self._start = _Tableau(centred, np.empty((0, len(centred))))

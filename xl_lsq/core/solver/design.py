@@ -36,10 +36,12 @@ class Design:
         weights = self.sample.weights
         return 1.0 if weights is None else scale_to_one(weights.max())
 
-    def unshifted_lengths(self, lengths: Decimals) -> Decimals:
+    def unshifted_lengths(self, lengths: list[Decimal]) -> list[Decimal]:
         """Bounds on the columns' norms before centring, which set the size of their rounding."""
-        shifts = [Decimal(shift) for shift in (0, *self.terms.shifts, 0)]
-        unshifted: Decimals = lengths + np.array(shifts) * lengths[0]
+        unshifted = lengths.copy()
+        for j, shift in enumerate(self.terms.shifts, start=1):
+            if shift:
+                unshifted[j] += Decimal(shift) * lengths[0]
         return unshifted
 
     def cross_products(self, slices: int) -> CrossProducts:

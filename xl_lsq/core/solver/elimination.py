@@ -1,13 +1,13 @@
 """Gauss–Jordan elimination of the normal equations, by the sweep operator."""
 
-import functools
 from decimal import Decimal
+from itertools import chain, combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arithmetic.decimals import ZERO, Decimals
+from ..arithmetic.decimals import ONE, ZERO, Decimals, dot
 from . import rank
 from .design import Design
 
@@ -18,19 +18,10 @@ class Elimination(NamedTuple):
     swept: Decimals  # [[(XᵀX)⁻¹, b], [·, SSE]], with zeros for each term that was dropped
     kept: NDArray[np.bool_]
     # Each term's auxiliary regression, on the terms before it:
-    auxiliary_coefficients: list[Decimals]
+    auxiliary_coefficients: list[list[Decimal]]
     pivots: list[Decimal]  # its residual sum of squares
     lengths: Decimals  # each term's Euclidean norm
     is_certain: bool  # whether better sums could not change which terms are kept
-
-
-@functools.lru_cache(maxsize=8)
-def _triangle(size: int) -> tuple[NDArray[np.intp], ...]:
-    """The row and column of each entry in the upper triangle, and each entry's place among them."""
-    rows, columns = np.triu_indices(size)
-    places = np.empty((size, size), np.intp)
-    places[rows, columns] = places[columns, rows] = np.arange(len(rows))
-    return rows, columns, places
 
 
 def eliminate(design: Design, sums: Decimals, lengths: Decimals, accuracy: Decimal) -> Elimination:
@@ -38,31 +29,44 @@ def eliminate(design: Design, sums: Decimals, lengths: Decimals, accuracy: Decim
 
     `accuracy` is the relative error of the sums, which must be too small to sway that decision.
     """
-    # This form of the sweep keeps the matrix symmetric, so one triangle will do.
-    # It gives −(XᵀX)⁻¹, whose sign is put right at the end.
-    rows, columns, places = _triangle(len(sums))
-    packed, auxiliary, pivots, is_certain = sums[rows, columns], [], [], True
-    kept = np.zeros(len(sums) - 1, dtype=bool)
-    unshifted = design.unshifted_lengths(lengths)
-    for j in range(len(kept)):
-        column = packed[places[j]]
-        pivot = column[j]
-        auxiliary.append(column[:j])
-        pivots.append(pivot)
-        if j == 0:
-            kept[j] = design.has_constant
-        elif j == 1 or kept[j - 1] or not design.terms.are_nested:
-            weights = abs(column[:j])
-            error = accuracy * (lengths[j] + weights @ lengths[:j]) ** 2
-            spread = sums[j, j] - (sums[0, j] ** 2 / sums[0, 0] if kept[0] else 0)
-            sizes = spread, unshifted[j] ** 2, unshifted[j] + weights[1:] @ unshifted[1:j]
-            kept[j] = rank.is_independent(pivot - error, *sizes)
-            is_certain &= bool(kept[j] or not rank.is_independent(pivot + error, *sizes))
-        if kept[j]:
-            row = column / pivot
-            packed -= column[rows] * row[columns]
-            row[j] = -1 / pivot
-        packed[places[j]] = row if kept[j] else ZERO
-    swept = packed[places]
-    swept[:-1, :-1] *= -1
-    return Elimination(swept, kept, auxiliary, pivots, lengths[:-1], is_certain)
+    # Lists of decimals are nearly as quick as arrays of them when long, and far quicker when short.
+    matrix, norms, size = sums.tolist(), lengths.tolist(), len(sums)
+    unshifted = design.unshifted_lengths(norms)
+    auxiliary: list[list[Decimal]] = [[]]
+    kept, pivots, is_certain = [design.has_constant], [matrix[0][0]], True
+    _sweep(matrix, 0, kept[0])
+    spreads = [matrix[j][j] for j in range(size)]
+    for j in range(1, size - 1):
+        auxiliary.append(coefficients := matrix[j][:j])
+        pivots.append(pivot := matrix[j][j])
+        is_kept = False
+        if j == 1 or kept[-1] or not design.terms.are_nested:
+            length = norms[j] + dot(map(abs, coefficients), norms)
+            error, sizes = accuracy * length * length, (spreads[j], unshifted[j] * unshifted[j])
+            if not (is_kept := rank.is_plainly_independent(pivot - error, *sizes)):
+                combined = unshifted[j] + dot(map(abs, coefficients[1:]), unshifted[1:])
+                is_kept = rank.is_independent(pivot - error, *sizes, combined)
+                is_certain &= is_kept or not rank.is_independent(pivot + error, *sizes, combined)
+        kept.append(is_kept)
+        _sweep(matrix, j, is_kept)
+    swept = np.fromiter(chain(*matrix), object, size * size).reshape(size, size)
+    inverse = swept[:-1, :-1]
+    np.negative(inverse, inverse)
+    return Elimination(swept, np.array(kept), auxiliary, pivots, lengths[:-1], is_certain)
+
+
+def _sweep(matrix: list[list[Decimal]], j: int, is_kept: bool) -> None:
+    """This form of the sweep keeps the matrix symmetric, and so gives −(XᵀX)⁻¹."""
+    column = matrix[j]
+    if is_kept:
+        reciprocal = ONE / column[j]
+        row = [value * reciprocal for value in column]
+        row[j] = -reciprocal
+        for i, k in combinations_with_replacement([*range(j), *range(j + 1, len(row))], 2):
+            line = matrix[i]
+            line[k] = matrix[k][i] = line[k] - column[i] * row[k]
+    else:
+        row = [ZERO] * len(column)
+    for i, line in enumerate(matrix):
+        line[j] = row[i]
+    matrix[j] = row

@@ -13,7 +13,16 @@ import numpy as np
 
 from ..arithmetic import double_double
 from ..arithmetic.blocks import row_blocks
-from ..arithmetic.decimals import UNDEFINED, ZERO, Decimals, Floats, precise, rough_roots
+from ..arithmetic.decimals import (
+    UNDEFINED,
+    ZERO,
+    Decimals,
+    Floats,
+    as_decimals,
+    precise,
+    rough_root,
+    rough_roots,
+)
 from .design import combine
 from .normal_equations import Solution
 
@@ -32,20 +41,18 @@ class Regression:
     # For the delta method: ∂(the curve's coefficients)/∂(this problem's), where they differ.
     derivatives: Decimals | None = None
 
-    @cached_property
+    @property
     def rank(self) -> int:
-        return int(np.count_nonzero(self.solution.kept))
+        return self.solution.rank
 
     @property
     def df(self) -> int:
         return self.solution.design.sample.n - self.rank
 
-    @cached_property
+    @property
     @precise
     def sigma(self) -> Decimal:
-        variance = self.solution.sse / self.df if self.df else UNDEFINED
-        sigma: Decimal = rough_roots(np.array([variance]))[0]
-        return sigma
+        return rough_root(self.solution.sse / df) if (df := self.df) else UNDEFINED
 
     def _for_coefficients(self, rows: Decimals) -> Decimals:
         if self.derivatives is not None:
@@ -55,14 +62,10 @@ class Regression:
 
     @precise
     def standard_errors(self, sigma: Decimal) -> Decimals:
-        if self.derivatives is None:
-            roots = rough_roots(self.solution.variance_factors)
-            roots[~self.solution.kept] = UNDEFINED
-            roots = self._for_coefficients(roots)
-        else:
-            roots = self._loading_lengths()
-        errors: Decimals = roots * np.array(sigma)
-        return errors
+        if self.derivatives is not None:
+            return as_decimals([length * sigma for length in self._loading_lengths()])
+        factors = self._for_coefficients(self.solution.variance_factors).tolist()
+        return as_decimals([rough_root(factor) * sigma for factor in factors])
 
     def _loading_lengths(self) -> Decimals:
         return rough_roots((self.loadings * self.loadings).sum(axis=1))
@@ -76,7 +79,7 @@ class Regression:
         basis = np.full((len(elimination.kept), len(kept)), ZERO)
         for column, j in enumerate(kept):
             length = (elimination.pivots[j] / Decimal(self.solution.design.weight_scale)).sqrt()
-            basis[:j, column] = elimination.auxiliary_coefficients[j] / -length
+            basis[:j, column] = [b / -length for b in elimination.auxiliary_coefficients[j]]
             basis[j, column] = 1 / length
         return basis
 

@@ -3,20 +3,21 @@
 The results are called working values. The solver sees only those.
 """
 
+import functools
 import math
-from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arithmetic import double_double
-from ..arithmetic.decimals import Floats, precise
+from ..arithmetic.decimals import ONE, ZERO, Floats, precise
 from ..arithmetic.double_double import DoubleDouble
+from .sample import MAX_TERMS
 from .spans import Span
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(NamedTuple):
     """A working value is v·scale − centre, or ln(v/reference) on a logarithmic axis."""
 
     rms_bound: float  # a bound on the root mean square of the data's working values
@@ -48,14 +49,13 @@ class Axis:
     @property
     def unit(self) -> Decimal:
         """The variable (or its logarithm) is origin + unit × the working value."""
-        return Decimal(1 / self.scale)
+        return ONE if self.scale == 1 else Decimal(1 / self.scale)
 
     @property
-    @precise
     def origin(self) -> Decimal:
         if self.reference is not None:
-            return Decimal(self.reference).ln()
-        return Decimal(self.centre) * self.unit
+            return _logarithm(self.reference)
+        return _quotient(self.centre, self.scale) if self.centre else ZERO
 
     @property
     def shift(self) -> float:
@@ -91,6 +91,17 @@ def log_axis(lowest: float, highest: float) -> Axis:
 def scale_to_one(size: float) -> float:
     """The power of two that brings a size to just under one."""
     return 2.0 ** -min(max(math.frexp(size)[1], -1020), 1020)
+
+
+@precise
+def _quotient(value: float, divisor: float) -> Decimal:
+    return Decimal(value) / Decimal(divisor)
+
+
+@functools.lru_cache(maxsize=MAX_TERMS + 1)  # a fit asks several times, and each takes 0.1 ms
+@precise
+def _logarithm(value: float) -> Decimal:
+    return Decimal(value).ln()
 
 
 def _log_ratio(values: Floats, reference: float) -> Floats:

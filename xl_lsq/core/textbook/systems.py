@@ -47,7 +47,7 @@ class System:
                 rows[j, j], rows[j, -1] = Decimal(1), self._solution.coefficients[j + 1]
             else:
                 # A dependent column, as a combination of the columns before it.
-                weights = elimination.auxiliary_coefficients[j + 1][1:]
+                weights = np.array(elimination.auxiliary_coefficients[j + 1][1:], object)
                 is_zero = rank.is_rounding(abs(weights) * lengths[:j], lengths[j])
                 rows[:j, j] = np.where(is_zero, rows[:j, j], weights * units[j] / units[:j])
         return np.vstack([rows[self._kept], rows[~self._kept]])

@@ -1,0 +1,89 @@
+"""First-order bounds on the error that inexact sums of products leave in a solution.
+
+The sums' errors are at most accuracy·‖xᵢ‖·‖xⱼ‖. So they move each normal equation by
+accuracy·‖xᵢ‖·size, where size is Σ|b|·‖x‖ + ‖y‖, and |(XᵀX)⁻¹| carries that to the coefficients.
+"""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arithmetic.decimals import ZERO, Decimals, dot, rough_roots
+from ..arithmetic.double_double import DOUBLE_DOUBLE_ROUNDING
+from .design import Design
+from .elimination import Elimination
+
+TOLERANCE = Decimal(2.0**-44)  # 13.2 digits
+_GUESS_ROUNDING = Decimal(2.0**-52)
+_COARSE_MARGIN = 4 / TOLERANCE
+
+
+class Figures(NamedTuple):
+    """In the user's units of x, and the working units of y and the weights."""
+
+    coefficients: list[Decimal]
+    variance_factors: list[Decimal]
+    sse: Decimal
+
+
+def are_plainly_small(sums: Decimals, swept: Decimals, figures: Figures, accuracy: Decimal) -> bool:
+    """A sufficient condition for every figure to be within tolerance, which most fits meet.
+
+    With K for p·Σ‖xᵢ‖²·(XᵀX)⁻¹ᵢᵢ, Cauchy–Schwarz puts size below 2√K·‖y‖. So the error is below
+    4·accuracy·K times ‖y‖² for the SSE, and times √factor·‖y‖ for a coefficient.
+    """
+    *squares, y_square = sums.diagonal().tolist()
+    condition = len(squares) * dot(squares, swept.diagonal().tolist())
+    least_share = _COARSE_MARGIN * (accuracy + DOUBLE_DOUBLE_ROUNDING) * condition
+    least_sse = least_share * y_square
+    least_square = least_share * least_sse
+    for coefficient, factor in zip(figures.coefficients, figures.variance_factors, strict=True):
+        if coefficient * coefficient < least_square * factor:
+            return False
+    return bool(figures.sse > least_sse)
+
+
+def checked(
+    design: Design,
+    elimination: Elimination,
+    y_length: Decimal,
+    inverse: Decimals,
+    figures: Figures,
+    accuracy: Decimal,
+) -> tuple[Figures, Decimal]:
+    """The figures, with zero for any that cannot be told from it, and their worst relative error.
+
+    `inverse` is (XᵀX)⁻¹, with its rows in the user's units and its columns in working ones.
+    """
+    (coefficients, variance_factors, sse), lengths = figures, elimination.lengths
+    guess, corrections = Decimal(design.guessed_slope), elimination.swept[:-1, -1].copy()
+    corrections[1] -= guess
+    size = abs(corrections) @ lengths + y_length
+    sensitivities = abs(inverse) @ lengths
+    coefficient_errors = sensitivities * (accuracy * size)
+    sse_error = accuracy * size * size
+    if guess:
+        y_error = _GUESS_ROUNDING * (abs(guess) * lengths[1] + size)
+        coefficient_errors += rough_roots(variance_factors) * y_error
+        sse_error += (2 * size + y_error) * y_error
+    passes_through_all = design.sample.n == np.count_nonzero(elimination.kept)
+    errors = [
+        *coefficient_errors,
+        *(sensitivities * sensitivities * accuracy),
+        0 if passes_through_all else sse_error,
+    ]
+    pairs = zip(errors, [*coefficients, *variance_factors, sse], strict=True)
+    worst_error = max((error / abs(figure) for error, figure in pairs if error), default=ZERO)
+
+    # A perfect line's SSE is 0, and not 1e-64.
+    if design.is_rounded:
+        sse_error += (DOUBLE_DOUBLE_ROUNDING * size) ** 2
+        coefficient_errors += DOUBLE_DOUBLE_ROUNDING * (
+            rough_roots(variance_factors) * size + sensitivities * abs(sse).sqrt()
+        )
+    if passes_through_all or sse <= sse_error:
+        sse = ZERO
+    pairs = zip(coefficient_errors, coefficients, strict=True)
+    coefficients = [ZERO if abs(figure) <= error else figure for error, figure in pairs]
+    return Figures(coefficients, variance_factors, sse), worst_error
