@@ -60,9 +60,9 @@ def arguments(function, **given):
     """The example's leading arguments, then these."""
     names = [argument.name for argument in function.arguments]
     leading = dict(
-        zip(names[: names.index("data")], example_values(function.example), strict=False)
+        zip(names[: names.index("x") - 1], example_values(function.example), strict=False)
     )
-    given = leading | {"groups": column(*"ab" * 12), "when": 9, "data": Y, "x": X} | given
+    given = leading | {"groups": column(*"ab" * 12), "when": 9, "data": Y, "ys": Y, "x": X} | given
     return [given.get(name) for name in names]
 
 
@@ -72,8 +72,8 @@ def test_every_function_answers_or_says_what_the_model_lacks(model):
         call = arguments(function, model=model)
         result = function(*call)
         if isinstance(result, CellError):
-            assert name in ("LSQ_SLOPE", "LSQ_INTERCEPT")
-            assert "use LSQ_FIT" in result.reason
+            assert name in ("LSQ_SLOPE", "LSQ_INTERCEPT", "LSQ_ANOVA")
+            assert ("define F" if name == "LSQ_ANOVA" else "use LSQ_FIT") in result.reason
         else:
             errors = {cell for row in grid(result) for cell in row if isinstance(cell, CellError)}
             assert errors <= {CellError("#N/A")}, name

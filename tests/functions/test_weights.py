@@ -86,3 +86,8 @@ def test_a_word_takes_the_place_of_level_and_a_blank_does_not(level):
     moved_up = evaluate("LSQ_COEF", Y, X, None, None, "hc3")
     assert moved_up == evaluate("LSQ_COEF", Y, X, None, None, level, "hc3")
     assert moved_up != evaluate("LSQ_COEF", Y, X)
+
+
+def test_each_group_counts_its_own_x_before_it_is_weighted():
+    rows = evaluate("LSQ_BY", column(*"a" * 10, *"b" * 10), Y, "linear", "1/x")
+    assert rows[2][1:3] == evaluate("LSQ_FIT", Y[10:], "linear", "1/x")[0]

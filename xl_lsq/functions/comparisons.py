@@ -1,6 +1,6 @@
-"""Comparisons: several fits side by side, of models, of x columns or of groups."""
+"""Comparisons: several fits side by side, of models, of x columns, of groups or of y columns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated
@@ -10,26 +10,40 @@ from numpy.typing import NDArray
 
 from ..cells.block import Block
 from ..cells.error_cells import refuse_errors
+from ..cells.limits import refuse_past
+from ..cells.many_y import ManyY, read_many_y
 from ..cells.observations import Observations, read_ranges
 from ..cells.orientation import alongside
 from ..cells.parsing.text import Kind
 from ..cells.time.label_axis import LabelAxis
-from ..cells.values import NOT_AVAILABLE, Cell, CellError, Grid, Result, figure_cell
+from ..cells.values import Cell, CellError, Grid, Result, figure_cell
 from ..core.errors import DIV0, NA, NUM, VALUE, LsqError, quoted
 from ..core.inference.influence import leave_one_out_error
+from ..core.inference.intervals import Errors, t_ratios
 from ..core.inference.statistics import statistic_or_nan
 from ..core.inference.subsets import Search
 from ..core.models.equations import ALL_DIGITS
 from ..core.models.fit import Fit, Model, attempt
-from ..core.models.linear import LINEAR
+from ..core.models.linear import LINEAR, Fourier, LinearModel
 from ..core.models.names import NAMED_MODELS
 from ..core.solver.sample import Sample
 from .declaration import worksheet_function
 from .examples import BLOCK, Ref
-from .findings import findings, findings_of_each, reading_notes
-from .parameters import Analysis, Modelled, Observed, cells, with_one_x, word
+from .findings import MOST_EXPLAINED, findings, findings_of_each, reading_notes
+from .parameters import (
+    Analysis,
+    AnyModel,
+    Modelled,
+    Observed,
+    StandardErrors,
+    Weights,
+    cells,
+    with_one_x,
+    word,
+)
 
 MAX_GROUPS = 10_000
+_EACH_LIMITS, _EACH_LIMITS_WITH_A_SEARCH = (3500, 125_000, 50_000_000), (750, 30_000, 3_200_000)
 _CURVES = ("quadratic", "exp", "power", "log")
 _CRITERION = word("criterion", '"bic" (the default), "aic" or "adj_r2".', "bic", "aic", "adj_r2")
 
@@ -132,7 +146,8 @@ def _groups(groups: Block, data: Observations) -> tuple[str, dict[Cell, Sample]]
     samples = {label: sample.keeping(rows) for label, rows in members.items()}
     if data.variables.x is None:
         for label, group in samples.items():
-            samples[label] = replace(group, x=np.arange(1.0, group.n + 1)[None])
+            counted = replace(group, x=np.arange(1.0, group.n + 1)[None])
+            samples[label] = counted.weighted_by(group.weighting) if group.weighting else counted
     return heading or "Group", samples
 
 
@@ -150,6 +165,18 @@ def _with_months_as_time(data: Observations, groups: Iterable[NDArray[np.intp]])
             f"No group has a word of {name} twice, so each fit would be perfect.",
         )
     return replace(timed.sample, x=(timed.sample.x - 1) % axis.cycle + 1)
+
+
+def _coefficient_names(fits: Sequence[Fit | LsqError]) -> tuple[str, ...]:
+    """If every fit failed, the first failure is the whole result."""
+    first = next((fit for fit in fits if isinstance(fit, Fit)), fits[0])
+    if isinstance(first, LsqError):
+        raise first
+    return first.names
+
+
+def _failure(error: LsqError) -> Cell:
+    return CellError(NA if error.code == DIV0 else error.code, error.message)
 
 
 def _explain_groups(groups: Block, modelled: tuple[Observations, Model]) -> list[str]:
@@ -171,16 +198,69 @@ def by(
     data, model = modelled
     heading, samples = _groups(groups, data)
     fits = {label: attempt(model, sample) for label, sample in samples.items()}
-    names = next((fit.names for fit in fits.values() if isinstance(fit, Fit)), None)
-    if names is None:
-        failures = (fit for fit in fits.values() if isinstance(fit, LsqError))
-        raise next(failures, LsqError(DIV0, "No row has both a group and numbers."))
+    if not fits:
+        raise LsqError(DIV0, "No row has both a group and numbers.")
+    names = _coefficient_names(list(fits.values()))
 
     def figures(fit: Fit | LsqError) -> list[Cell]:
         if isinstance(fit, Fit):
             return [*map(figure_cell, fit.coefficients), _r2(fit)]
-        failure = NOT_AVAILABLE if fit.code == DIV0 else CellError(fit.code, fit.message)
-        return [failure] * (len(names) + 1)
+        return [_failure(fit)] * (len(names) + 1)
 
     body = ([label, *figures(fit), float(samples[label].n)] for label, fit in fits.items())
     return [[heading, *names, "R²", "n"], *body]
+
+
+def _fit_each(data: ManyY, model: Model, count: int) -> list[tuple[int | None, Fit | LsqError]]:
+    """The first so many y columns: each one's number of rows, if it could be read, and its fit."""
+    samples: list[Sample | LsqError] = []
+    for j in range(count):
+        try:
+            samples.append(data.sample(j))
+        except LsqError as error:
+            samples.append(error)
+    return [(s.n, attempt(model, s)) if isinstance(s, Sample) else (None, s) for s in samples]
+
+
+def _refuse_too_long(data: ManyY, model: Model) -> None:
+    count, shared = len(data.names), data.shared.sample
+    if isinstance(model, LinearModel | Fourier):
+        size, limits = model.term_count(shared) + 1, _EACH_LIMITS
+    else:
+        size, limits = len(shared.x) + 1, _EACH_LIMITS_WITH_A_SEARCH
+    counts = count, count * size * size, count * size * shared.n
+    nouns = "y columns", "columns times coefficients squared", "cells times coefficients"
+    for limit, found, noun in zip(limits, counts, nouns, strict=True):
+        refuse_past(limit, found, f"This {model.name} fit", noun)
+
+
+def _explain_each(
+    ys: Block, x: Block, model: Model, weights: Block | None, errors: Errors
+) -> list[str]:
+    data = read_many_y(ys, x, weights)
+    fits = _fit_each(data, model, min(count := len(data.names), MOST_EXPLAINED))
+    named = ((data.label(j), fit) for j, (_, fit) in enumerate(fits))
+    return [*reading_notes(data.shared), *findings_of_each(named, count, "column", data.shared)]
+
+
+@worksheet_function(Ref("B1:D7"), Ref("A1:A7"), explain=_explain_each)
+def each(
+    ys: Annotated[Block, cells("ys", "A column for each y. A gap drops its row for that y alone.")],
+    x: Annotated[Block, cells("x", "One or more columns of x, the same for every y.")],
+    model: AnyModel,
+    weights: Weights,
+    errors: StandardErrors,
+) -> Result:
+    """A separate fit for each y column: its name, coefficients, their t, R² and number of rows."""
+    data = read_many_y(ys, x, weights)
+    _refuse_too_long(data, model)
+    fits = _fit_each(data, model, len(data.names))
+    names = _coefficient_names([fit for _, fit in fits])
+    rows: Grid = [["Name", *names, *(f"{errors.statistic} of {name}" for name in names), "R²", "n"]]
+    for name, (n, fit) in zip(data.names, fits, strict=True):
+        if isinstance(fit, Fit):
+            figures = [*map(figure_cell, [*fit.coefficients, *t_ratios(fit, errors)[2]]), _r2(fit)]
+        else:
+            figures = [_failure(fit)] * (2 * len(names) + 1)
+        rows.append([name, *figures, figures[0] if n is None else float(n)])
+    return rows

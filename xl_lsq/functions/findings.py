@@ -14,7 +14,7 @@ from ..core.inference.statistics import statistic
 from ..core.models.fit import Fit
 from .parameters import Analysis
 
-_MOST_EXPLAINED = 5
+MOST_EXPLAINED = 5
 
 
 def _undefined_figures(fit: Fit) -> Iterator[str]:
@@ -72,12 +72,12 @@ def findings_of_each(
     data: Observations | None = None,
 ) -> Iterator[str]:
     """For a function that makes many fits: the findings of the first few, each under its name."""
-    for name, fit in itertools.islice(fits, _MOST_EXPLAINED):
+    for name, fit in itertools.islice(fits, MOST_EXPLAINED):
         if isinstance(fit, LsqError):
             sentences = [fit.message]
         else:
             found = _diagnosis(fit, data)
             sentences = [*fit.notes, *(found.problems or [_verdict(fit, found)])]
         yield from (f"{quoted(name)}: {sentence}" for sentence in sentences)
-    if count > _MOST_EXPLAINED:
-        yield f"Only the first {_MOST_EXPLAINED} of the {counted(count, noun)} were checked."
+    if count > MOST_EXPLAINED:
+        yield f"Only the first {MOST_EXPLAINED} of the {counted(count, noun)} were checked."

@@ -126,6 +126,7 @@ Data = Annotated[Ranges, Reader((_DATA, _X), Ranges)]
 Points = Annotated[
     Sample, Reader((_DATA, _X), lambda *blocks: with_one_x(read_ranges(*blocks).sample))
 ]
+AnyModel = Annotated[Model, Reader((MODEL,), read_model)]
 Weights = Annotated[Block | None, Reader((_WEIGHTS,), lambda block: block)]
 NewWeight = Annotated[Block | None, _NEW_WEIGHT]
 Level = Annotated[float, Reader((_LEVEL,), read_level)]

@@ -1,6 +1,7 @@
 """Statistics: goodness of fit, standard errors and tests."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated
 
@@ -8,8 +9,9 @@ import numpy as np
 
 from ..cells.block import Block
 from ..cells.error_cells import refuse_errors
-from ..cells.observations import Observations
+from ..cells.observations import Observations, read_ranges
 from ..cells.options import read_word
+from ..cells.orientation import alongside, orient
 from ..cells.values import (
     NOT_AVAILABLE,
     Cell,
@@ -20,15 +22,19 @@ from ..cells.values import (
     figure_grid,
     number_grid,
 )
+from ..cells.weights import read_weighting
 from ..core.arithmetic.decimals import UNDEFINED, Floats, precise
 from ..core.errors import DIV0, NA, NUM, VALUE, LsqError
+from ..core.inference.anova import added_terms_test, term_tests
 from ..core.inference.intervals import CLASSIC, Errors, coefficient_table
 from ..core.inference.statistics import STATISTICS, statistic, statistic_or_nan
 from ..core.models import generalised
 from ..core.models.curve import Role
 from ..core.models.fit import Fit
+from ..core.models.linear import LINEAR
 from .declaration import worksheet_function
-from .examples import BLOCK, Ref
+from .examples import BLOCK, Ref, X, Y
+from .findings import findings
 from .parameters import (
     Analysed,
     Analysis,
@@ -36,6 +42,7 @@ from .parameters import (
     Observed,
     Paired,
     StandardErrors,
+    Weights,
     cells,
 )
 
@@ -139,6 +146,53 @@ def summary(analysis: Analysed, level: Level, errors: StandardErrors) -> Result:
     sections = summary_sections(analysis, level, errors)
     rows, width = [row for section in sections for row in (*section, [])][:-1], len(sections[-1][0])
     return [[*row, *[""] * (width - len(row))] for row in rows]
+
+
+@worksheet_function(Ref("B1:B7"), Ref("C1:E7"))
+def anova(analysis: Analysed) -> Result:
+    """The F test for leaving out each term, with a column of words as one term."""
+    data, fit = analysis
+    tests = term_tests(fit, [predictor.name for predictor in data.predictors])
+    return [
+        ["Term", "df", "SS", "F", "p"],
+        *([name, float(test.df), *map(figure_cell, test[1:])] for name, test in tests),
+        ["Residual", float(fit.df), figure_cell(fit.curve.anova.sse), "", ""],
+    ]
+
+
+def _nested_fits(y: Block, x: Block, added: Block, weights: Block | None) -> tuple[Fit, Analysis]:
+    """Without the added columns and with them, both on the rows that have no gap in either."""
+    weighting, variables = read_weighting(weights), orient(y, x, None)
+    assert variables.x
+    added = alongside(variables.y, added, variables.runs_across, "added")
+    both = Block.side_by_side([variables.x, added])
+    both = both if x.marks or added.marks else Block(both.numbers)
+    both = both.transposed() if variables.runs_across else both
+    data = read_ranges(y, both, None if weighting else weights)
+    full = data.sample
+    end = full.columns()[variables.x.shape[1]][0]
+    reduced = replace(
+        full, x=full.x[:end], names=full.names[:end], categories=full.categories[:end]
+    )
+    if weighting:
+        reduced = reduced.weighted_by(weighting)
+        full = replace(full, weights=reduced.weights)
+    return LINEAR.fit(reduced), Analysis(data, LINEAR.fit(full))
+
+
+@worksheet_function(
+    Y, X, Ref("C2:D7"), explain=lambda *parameters: findings(_nested_fits(*parameters)[1])
+)
+def ftest(
+    y: Annotated[Block, cells("y", "One column of y.")],
+    x: Annotated[Block, cells("x", "The columns that both fits have.")],
+    added: Annotated[Block, cells("added", "The columns to test.")],
+    weights: Weights,
+) -> Result:
+    """F, both degrees of freedom and p, in a row, for adding some columns to x."""
+    reduced, (_, full) = _nested_fits(y, x, added, weights)
+    test = added_terms_test(reduced.curve.regression, full.curve.regression)
+    return [[figure_cell(test.f), float(test.df), float(full.df), figure_cell(test.p)]]
 
 
 def _covariance_of_used_rows(block: Block, data: Observations) -> Floats:

@@ -10,7 +10,7 @@ from ..cells.addresses import LAST_ROW
 from ..cells.block import Block
 from ..cells.limits import refuse_too_large
 from ..cells.observations import Observations
-from ..cells.options import read_model, read_number, read_word, single_cell
+from ..cells.options import read_number, read_word, single_cell
 from ..cells.time.axis import YEARS, TimeAxis
 from ..cells.time.series import TimeSeries
 from ..cells.values import NOT_AVAILABLE, Grid, Result, figure_cell, figure_grid, number_array
@@ -26,12 +26,11 @@ from .declaration import Argument, Reader, worksheet_function
 from .examples import BLOCK, COSTS, QUARTERS
 from .findings import findings, reading_notes
 from .forecasts import Season
-from .parameters import MODEL, Analysis, Observed, Points, count
+from .parameters import Analysis, AnyModel, Observed, Points, count
 
 _USUAL_MOST_BREAKS = 10
 _UNITS = {"dates": "day", "years": "year", "quarters": "quarter", "months": "month"}
 WINDOW = count("window", "How many rows each fit takes, or 0 for all so far.", 0, 2 * LAST_ROW)
-AnyModel = Annotated[Model, Reader((MODEL,), read_model)]
 
 
 def _read_unit(block: Block | None) -> str | None:

@@ -68,7 +68,7 @@ def _interior_point(terms: Floats, y: Floats) -> Floats:
     above, below = np.maximum(y, 0) + 1, np.maximum(-y, 0) + 1
     for _ in range(_MOST_STEPS):
         if (gap := share @ below + rest @ above) < _GAP * n:
-            return above - below
+            return np.asarray(above - below)
         low, high = below / share, above / rest
         weights, residuals = 1 / (low + high), above - below
         scaled = terms * np.sqrt(weights)

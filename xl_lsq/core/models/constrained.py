@@ -62,7 +62,7 @@ class Constrained:
         require_size(sample, self)
         start = replace(LINEAR, name=self.name).curve(sample)
         data, is_kept = Standardised.of(sample), start.regression.solution.kept[1:]
-        triangle = np.linalg.qr(data.columns.T, mode="r")
+        triangle = np.asarray(np.linalg.qr(data.columns.T, mode="r"))
         is_positive, distance = self._positive(triangle, data.lengths, np.ones_like(is_kept))
         # A column that the others explain is dropped as usual, unless the constraints need it.
         if is_kept.any() and not is_kept.all():

@@ -72,6 +72,9 @@ class LinearModel:
             partial(self._equation, sample, centres),
         )
 
+    def term_count(self, sample: Sample) -> int:
+        return len(self._monomials(sample))
+
     def design(self, sample: Sample) -> Design:
         terms = self._terms(sample)
         response = self._axis(sample, sample.y_name, sample.y, sample.y_span, self.logs_y)
@@ -146,6 +149,9 @@ class Fourier:
     @property
     def name(self) -> str:
         return f"fourier {self.harmonics}" + (f" {self.period:.15g}" if self.period else "")
+
+    def term_count(self, sample: Sample) -> int:
+        return 2 * self.harmonics
 
     def waves(self, x: Floats) -> Floats:
         """cos and sin of each harmonic. x is first reduced to one period, exactly."""

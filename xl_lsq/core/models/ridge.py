@@ -32,7 +32,9 @@ def _coefficients(design: Design, penalty: Decimal) -> Decimals:
         variance = sums[j, j] / sums[0, 0] - (sums[0, j] / sums[0, 0]) ** 2
         sums[j, j] += penalty * Decimal(design.weight_scale) * variance
     found = eliminate(design, sums, rough_roots(sums.diagonal()), accuracy + DECIMAL_ROUNDING)
-    coefficients = design.terms.to_users_units(found.swept[:-1, -1]) * design.response.unit
+    coefficients: Decimals = (
+        design.terms.to_users_units(found.swept[:-1, -1]) * design.response.unit
+    )
     coefficients[0] += design.response.origin
     coefficients[~found.kept] = UNDEFINED
     return coefficients
