@@ -93,3 +93,17 @@ def test_a_full_disk_under_the_printed_output():
         command = [sys.executable, "-m", "xl_lsq", "table", SAMPLE]
         done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
     assert (done.returncode, done.stderr) == (1, "xl-lsq: The output: No space left on device.\n")
+
+
+def test_a_1904_workbook_is_calculated_on_its_own_dates(run, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "book.xlsx", {"date_1904": True}) as book:
+        book.add_worksheet().write_column("A1", [43860, "=EOMONTH(A1,1)", "=DATE(2024,3,31)"])
+    assert run("eval", path, "=A1:A3")[1].split() == ["43860", "43889", "43920"]
+
+
+def test_a_table_with_a_row_of_totals(run, tmp_path):
+    columns = [{"header": name, "total_function": "sum"} for name in "xy"]
+    with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:
+        table = {"columns": columns, "data": [[1, 3], [2, 5], [4, 9]], "total_row": True}
+        book.add_worksheet().add_table("A1:B5", table)
+    assert "Slope      2\n" in run("table", path)[1]

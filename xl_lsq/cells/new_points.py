@@ -7,12 +7,14 @@ import numpy as np
 
 from ..core.arithmetic.decimals import Floats
 from ..core.errors import NA, VALUE, LsqError, counted, quoted
-from ..core.series.calendar import is_year
+from ..core.series.calendar import is_modern_date, is_year
+from ..core.series.timeline import on_the_calendar
 from ..core.solver.sample import WITHIN_THE_DATA
 from .block import Block
 from .observations import Observations
 from .parsing.text import Kind
 from .predictors import Predictor, variables_of
+from .time.axis import DATES
 from .time.label_axis import LabelAxis
 from .time.stamps import may_be_stamps, read_stamps
 from .values import Cell, CellError
@@ -40,30 +42,43 @@ def read_new_points(new_x: Block, data: Observations) -> NewPoints:
     predictors = [_widened(p, data.sample.x[own[0]], points[:, j : j + 1]) for j, (p, own) in pairs]
     x = variables_of(predictors, points)
     missing = np.flatnonzero(np.isnan(x).any(axis=0)).tolist()
-    return NewPoints(x, shape, {row: _stand_in(points, row, data) for row in missing})
+    return NewPoints(
+        x, shape, {row: _stand_in(points, row, predictors, data.sample.y_name) for row in missing}
+    )
 
 
 def _widened(predictor: Predictor, known: Floats, new: Block) -> Predictor:
     """Plain numbers may be time all the same: FY26 follows 2025, and 202501 follows 202412."""
     if predictor.axis or predictor.levels:
         return predictor
-    if new.has_words and is_year(known).all():
+    has_text = new.marks is not None and new.marks[0].max() >= Kind.DATE_TEXT
+    are_years = len(known) and is_year(known[0]) and is_year(known).all()
+    if are_years and (has_text or (_is_a_run(known) and is_modern_date(new.numbers).any())):
         return replace(predictor, axis=LabelAxis.of_years())
+    if len(known) > 2 and is_modern_date(known[0]) and is_year(new.numbers).any():
+        # A year is no day in 1905.
+        dates = np.unique(known)
+        if len(dates) > 2 and is_modern_date(dates).all() and on_the_calendar(dates):
+            return replace(predictor, axis=DATES)
     if may_be_stamps(known) and np.ptp(known // 100) == 0:
         stamps = read_stamps(known, WITHIN_THE_DATA, needs_time=True)
         return replace(predictor, axis=stamps and stamps.axis)
     return predictor
 
 
-def _stand_in(points: Block, row: int, data: Observations) -> Cell:
+def _is_a_run(values: Floats) -> bool:
+    return bool((np.diff(np.unique(values)) == 1).all())
+
+
+def _stand_in(points: Block, row: int, predictors: list[Predictor], y_name: str) -> Cell:
     cells = [points.cell(row, j) for j in range(points.shape[1])]
     if errors := [cell for cell in cells if isinstance(cell, CellError)]:
         return errors[0]
     if points.marks is None and None in cells:
         return _GAP
-    if row == 0 and [str(cell).strip() for cell in cells] == [p.name for p in data.predictors]:
-        return data.sample.y_name
-    for j, predictor in enumerate(data.predictors):
+    if row == 0 and [str(cell).strip() for cell in cells] == [p.name for p in predictors]:
+        return y_name
+    for j, predictor in enumerate(predictors):
         cell = points[row : row + 1, j : j + 1]
         is_gap = cell.kinds()[0, 0] in (Kind.BLANK, Kind.GAP)
         if not is_gap and np.isnan(predictor.variables(cell)).any():

@@ -20,6 +20,7 @@ from .orientation import Variables, orient
 from .parsing.text import Kind
 from .predictors import Predictor, read_x, refuse_text
 from .time.axis import COUNT, DATES, plain_axis
+from .time.codes import may_be_codes
 from .time.series import TimeSeries
 from .time.stamps import may_be_stamps
 from .values import Array, CellError
@@ -145,7 +146,7 @@ def observe(
     if variables.x and time == "never":
         for j, name in enumerate(x_names):
             refuse_text(name, x[:, j : j + 1], numbering)
-    elif variables.x and (x.marks or any(map(may_be_stamps, x_values))):
+    elif variables.x and (x.marks or any(may_be_stamps(v) or may_be_codes(v) for v in x_values)):
         usable = _usable(x, y, weights)
         usable[subtotals] = False
         predictors, x_values, found = _read_xs(x_names, x, usable, numbering, time == "needed")

@@ -13,10 +13,11 @@ from ..core.solver.sample import MAX_TERMS, Numbering
 from .block import Block
 from .parsing.dates import has_the_shape_of_a_date
 from .parsing.numbers import looks_like_a_figure
-from .parsing.periods import parse_period
+from .parsing.periods import looks_like_time, parse_period
 from .parsing.summaries import summary_in
 from .parsing.text import Kind, describe_fault
 from .time.axis import TimeAxis, TimeColumn
+from .time.codes import refuse_codes
 from .time.labels import has_split_years, mostly_periods, read_labels
 from .time.stamps import read_stamps
 
@@ -74,6 +75,7 @@ def read_x(
 def _numbers(
     name: str, column: Block, subtotals: NDArray[np.intp], numbering: Numbering, needs_time: bool
 ) -> XColumn:
+    refuse_codes(column.numbers[:, 0], quoted(name))
     if stamps := read_stamps(column.numbers[:, 0], numbering, needs_time=needs_time):
         subtotals = np.union1d(subtotals, stamps.subtotals)
         return XColumn(Predictor(name, axis=stamps.axis), stamps.x[None], subtotals)
@@ -99,6 +101,11 @@ def _other_words(
     elif mostly_periods(dict.fromkeys(words)) and is_word[row]:
         place = numbering.place(row)
         fault = f"holds periods, but {quoted(texts[row])} in {place} is not one"
+    elif looks_like_time(texts[row]) and not has_the_shape_of_a_date(texts[row]):
+        fault = (
+            f"holds time in a form that is not read, such as {quoted(texts[row])}. "
+            "Enter it as dates, with their year"
+        )
     elif is_all_words and not (looks_like_a_figure(t := texts[row]) or has_the_shape_of_a_date(t)):
         fault = (
             f"holds words such as {quoted(texts[row])} with none twice, so a fit would pass "

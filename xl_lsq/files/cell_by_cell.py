@@ -57,13 +57,15 @@ PREFIX = "XL_LSQ_EACH_"
 _NOT_AVAILABLE = {"type": "Error", "kind": "Na"}
 
 
-def empty_workbook(*, is_1904: bool = False) -> formualizer.Workbook:
+def engine_settings(*, is_1904: bool) -> formualizer.WorkbookConfig:
     settings = formualizer.EvaluationConfig()
     settings.date_system = "1904" if is_1904 else "1900"
     mode = formualizer.WorkbookMode.Ephemeral
-    workbook = formualizer.Workbook(
-        config=formualizer.WorkbookConfig(mode=mode, eval_config=settings)
-    )
+    return formualizer.WorkbookConfig(mode=mode, eval_config=settings)
+
+
+def empty_workbook(*, is_1904: bool = False) -> formualizer.Workbook:
+    workbook = formualizer.Workbook(config=engine_settings(is_1904=is_1904))
     workbook.set_temporal_egress("serial")
     return workbook
 

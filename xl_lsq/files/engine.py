@@ -13,7 +13,7 @@ from ..core.errors import VALUE
 from ..core.series.calendar import date_system
 from ..functions import FUNCTIONS
 from ..functions.declaration import Function
-from .cell_by_cell import PREFIX, SINGLE_VALUES, cell_by_cell, empty_workbook
+from .cell_by_cell import PREFIX, SINGLE_VALUES, cell_by_cell, empty_workbook, engine_settings
 from .xlsx_formulas import Prepared
 
 _ERROR_CODES = {
@@ -36,7 +36,7 @@ class Engine:
     ) -> None:
         """An empty workbook, or an .xlsx file with its names and formulas."""
         self.workbook = (
-            formualizer.Workbook.from_bytes(file.content, mode=formualizer.WorkbookMode.Ephemeral)
+            formualizer.Workbook.from_bytes(file.content, config=engine_settings(is_1904=is_1904))
             if file
             else empty_workbook(is_1904=is_1904)
         )

@@ -108,6 +108,13 @@ class Workbook:
             rows = self._calculated(name, numbers)
         with date_system(is_1904=self.is_1904):
             block = Block.of_rows(rows, _cell, self.locale)
+        # The engine cannot do a table's own row of totals, which is no data in any case.
+        for table in (
+            self.package.tables() if self.package and self.package.has_placeholders else ()
+        ):
+            if table.sheet == name and table.has_totals:
+                is_within = np.isin(numbers[1], range(table.area.left, table.area.right + 1))
+                block = block.blanked(np.outer(np.equal(numbers[0], table.area.bottom), is_within))
         is_date = np.zeros(block.shape, dtype=bool)
         for place in dates:
             is_date[place] = True

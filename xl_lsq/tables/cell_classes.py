@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..cells.block import Block
 from ..cells.parsing.dates import has_the_shape_of_a_date
 from ..cells.parsing.numbers import looks_like_a_figure
-from ..cells.parsing.periods import parse_period
+from ..cells.parsing.periods import looks_like_time, parse_period
 from ..cells.parsing.text import VALUE_KINDS, Kind
 from ..cells.time.labels import mostly_periods
 
@@ -35,8 +35,8 @@ def classify(block: Block) -> CellClasses:
         rows = np.flatnonzero(is_word[:, j])
         words = block.marks[1][rows, j].tolist()
         some = dict.fromkeys(words[:_GLIMPSE])
-        if any(map(parse_period, some)):
-            found = rows[_where(parse_period, words)]
+        if any(map(_is_meant_for_time, some)):
+            found = rows[_where(_is_meant_for_time, words)]
             # One label such as FY24 above a column of figures is its header, and not a period.
             found = (
                 found[found > np.argmax(is_value[:, j])] if _heads(found, is_value[:, j]) else found
@@ -49,6 +49,10 @@ def classify(block: Block) -> CellClasses:
                 found = found[(found > 0) & (widths[found - 1] >= widths[found])]
                 found = found[[not parse_period(block.label(i, j)) for i in found]]
             is_value[found, j] = True
+    # A time of day among other figures is no figure, but a footer.
+    is_clock = (kinds == Kind.DATE_TEXT) & (block.numbers < 1)
+    is_clock &= 2 * is_clock.sum(axis=0) < is_value.sum(axis=0)
+    is_value, is_word = is_value & ~is_clock, is_word | is_clock
     return CellClasses(is_value, is_period, is_word & ~is_value & ~is_period, is_filled)
 
 
@@ -59,7 +63,13 @@ def _heads(periods: NDArray[np.intp], is_value: Mask) -> bool:
 def _is_time(rows: NDArray[np.intp], words: list[str], periods: NDArray[np.intp]) -> bool:
     """Whether the words from the first period to the last are mostly periods."""
     first, last = np.searchsorted(rows, periods[[0, -1]])
-    return len(periods) > 1 and mostly_periods(dict.fromkeys(words[first : last + 1]))
+    return len(periods) > 1 and mostly_periods(
+        dict.fromkeys(words[first : last + 1]), _is_meant_for_time
+    )
+
+
+def _is_meant_for_time(text: str) -> bool:
+    return bool(parse_period(text)) or (looks_like_time(text) and not has_the_shape_of_a_date(text))
 
 
 def _is_meant_for_a_value(text: str) -> bool:

@@ -12,7 +12,7 @@ from ..core.errors import DIV0, VALUE, LsqError, quoted
 from ..core.series.calendar import is_year
 from .outline import is_mostly_time
 
-_MOST_LISTED, _MOST_LEVELS, _MOST_TOTALS = 12, 12, 5
+_MOST_LISTED, _MOST_LEVELS, _MOST_TOTALS, _GLIMPSE = 12, 12, 5, 1000
 
 
 class ColumnRequest(NamedTuple):
@@ -88,7 +88,7 @@ class Candidates(NamedTuple):
 
     def _variables(self, asked: ColumnRequest) -> list[int]:
         """The columns of numbers, but for a first one that only labels the rows."""
-        first, *rest = self.numeric
+        first, *rest = numeric = sorted(set(self.numeric) - self._side_notes())
         values = self.body.numbers[:, first]
         is_index = not self.labels[first] and any(self.labels) and (np.diff(values) == 1).all()
         if is_index and values[0] in (0, 1) and len(rest) > 1:
@@ -96,13 +96,22 @@ class Candidates(NamedTuple):
         if self.noun == "row" and first == self._time_column() and len(rest) == 2:
             return rest
         years = values[~np.isnan(values)]
-        steps = set(np.diff(years).tolist()) if self.periods else set()
-        are_in_turn = steps - {0} in (set(), {1}, {-1})
-        if not (self.periods and rest and is_year(years).all() and are_in_turn):
-            return self.numeric
+        if not (self.periods and rest and is_year(years).all()):
+            return numeric
         # The year of each month or quarter, written beside the first of them or beside them all.
-        is_written_once = 2 * len(years) <= len(values)
-        return rest if is_written_once or (0 in steps and not asked.takes_many_x) else self.numeric
+        is_written_once, repeats = 2 * len(years) <= len(values), 0 in np.diff(years)
+        return rest if is_written_once or (repeats and not asked.takes_many_x) else numeric
+
+    def _side_notes(self) -> set[int]:
+        """A few figures beyond an empty column, with a caption or with no header."""
+        first, counts = self.numeric[0], np.count_nonzero(self.body[:_GLIMPSE].kinds(), axis=0)
+        beyond = first + int(np.argmin(np.append(counts[first:], 0) > 0))
+        return {
+            j
+            for j in self.numeric
+            if j > beyond and counts[j] < counts[first] and self.labels[first]
+            if not self.labels[j] or (j - 1 not in self.numeric and counts[j - 1])
+        }
 
     def _time_column(self) -> int | None:
         if self.periods:

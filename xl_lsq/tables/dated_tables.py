@@ -1,5 +1,6 @@
 """Reading a block whose first column is time, as it was pasted or downloaded."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +39,10 @@ def read_dated(block: Block, name: str, *, needs_calendar: bool = True) -> Dated
     numbering = Numbering(noun="column" if runs_across else "row", suffix=f" of {name}")
     headings, header = _headings(block) if block.has_words else (np.empty(0, np.intp), None)
     start = 0 if header is None else header + 1
-    labels = [block.label(header, j) if header is not None else "" for j in range(block.shape[1])]
+    labels = [
+        "" if header is None else block.label(header, j) or _number_text(block, header, j)
+        for j in range(block.shape[1])
+    ]
     body, numbering = (
         block.blanked(headings)[start:] if len(headings) else block,
         numbering.after(start),
@@ -74,6 +78,10 @@ def read_dated(block: Block, name: str, *, needs_calendar: bool = True) -> Dated
     return DatedTable(table, axis, None if header is None else labels)
 
 
+def _number_text(block: Block, row: int, column: int) -> str:
+    return f"{block.numbers[row, column]:.15g}".removeprefix("nan")
+
+
 def _runs_across(block: Block) -> bool:
     height, width = block.shape
     if width <= 2:
@@ -94,6 +102,12 @@ def _headings(block: Block) -> tuple[NDArray[np.intp], int | None]:
     is_prose = (kinds == Kind.WORD).any(axis=1) & ~np.isin(kinds, VALUE_KINDS).any(axis=1)
     for row in np.flatnonzero(is_prose & (kinds[:, 0] == Kind.WORD)).tolist():
         is_prose[row] = not parse_period(block.label(row, 0))
+    # A header may hold numbers, such as Tokyo's tickers.
+    is_prose[0] |= (
+        kinds[0, 0] == Kind.WORD
+        and not re.search(r"\d", block.label(0, 0))
+        and not parse_period(block.label(0, 0))
+    )
     rows = np.flatnonzero(is_prose)
     is_data = (
         ~is_prose & (kinds[:, 0] > Kind.BLANK) & np.isin(kinds[:, 1:], VALUE_KINDS).any(axis=1)

@@ -118,9 +118,17 @@ def _is_a_heading(
     held = columns[cells.is_value[row, columns]]
     if is_named and all(block.label(row, j).strip("'’") == "000" for j in held):
         return True
+    numbered = [f"({number})" for number in range(1, len(held) + 1)]
+    if is_named and len(held) > 1 and [block.label(row, j) for j in held] == numbered:
+        return True
     tops, below = block.numbers[row, held], block.numbers[row + 1 : row + _GLIMPSE, held]
     is_time = next((test for test in TIME_TESTS if test(tops).all()), None)
-    if is_time is None or len(np.unique(tops)) < len(tops) - 1 + (len(tops) < 3):
+    is_unlabelled = (
+        cells.is_word[row + 1, : held[0]].any() and not cells.is_filled[row, : held[0]].any()
+    )
+    if is_time is None or (
+        len(np.unique(tops)) < len(tops) - 1 + (len(tops) < 3) and not is_unlabelled
+    ):
         return False
     # Large numbers are dates only if they were written so, or stand beside a heading.
     is_written = (block[row : row + 1].kinds()[0, held] == Kind.DATE_TEXT).all()
@@ -136,7 +144,7 @@ def _is_a_heading(
     are_in_turn = is_time is is_year and len(tops) > 1 and (np.abs(steps) == 1).all()
     if is_named:
         # Under a header, a row of data is far likelier than a second header.
-        return bool(stands_out and are_in_turn and not is_like)
+        return bool(stands_out and (are_in_turn or is_unlabelled) and not is_like)
     is_beside_a_name = cells.is_word[row, columns].any() and is_time is is_year
     if is_like and not (are_in_turn and not (is_time(below) | ~has_figures).all(axis=0).any()):
         return bool(is_beside_a_name and cells.is_period[row + 1 :, columns].any())

@@ -16,7 +16,7 @@ from ..cells.parsing.numbers import looks_like_a_figure
 from ..cells.parsing.text import Locale
 from ..cells.predictors import refuse_text
 from ..cells.time.labels import has_split_years
-from ..core.errors import DIV0, NA, VALUE, LsqError, counted
+from ..core.errors import DIV0, NA, VALUE, LsqError, counted, quoted
 from ..core.series.calendar import is_modern_date, to_days
 from ..core.solver.sample import Numbering
 from .cell_classes import CellClasses, classify
@@ -24,8 +24,9 @@ from .column_choice import Candidates, ColumnRequest
 from .direction import runs_across
 from .outline import Outline, find_outline
 from .summary_rows import summary_rows
+from .time_columns import refuse_mixed_scenarios, with_their_years
 
-_MOST_LINES_ACROSS, _LONGEST_SKIP = 5000, 2
+_MOST_LINES_ACROSS, _LONGEST_SKIP, _GLIMPSE = 5000, 2, 100
 
 
 class SelectedArea(NamedTuple):
@@ -150,9 +151,14 @@ def select(selected: Sequence[SelectedArea], asked: ColumnRequest) -> Selection:
 
     columns = [cells[:, k : k + 1] for k in range(len(chosen))]
     if selected[-1].is_text_file:
+        for j, column in zip(chosen, columns, strict=True):
+            _refuse_a_lone_percent_sign(column[:_GLIMPSE], labels[j])
         columns = [column if has_split_years(column) else column.typed() for column in columns]
     *xs, y = (lines.source(j, rows, column) for j, column in zip(chosen, columns, strict=True))
     x_cells = Block.side_by_side([x.cells for x in xs]) if xs else None
+    left = lines.block[rows.start : rows.stop, : chosen[-1]]
+    if x_cells and len(xs) == 1 and chosen[0] in outline.period_columns:
+        x_cells = with_their_years(x_cells, left[:, : chosen[0]])
     weight_cells = None
     if weights is not None:
         weight_cells = lines.block[rows.start : rows.stop, weights : weights + 1]
@@ -166,6 +172,8 @@ def select(selected: Sequence[SelectedArea], asked: ColumnRequest) -> Selection:
     )
     if not asked.takes_many_x:
         data = _for_a_line(data)
+    if not data.sample.has_categories or not asked.takes_many_x:
+        refuse_mixed_scenarios(left, data.sample)
     along, hidden = lines.numbering.numbers, len(selected[-1].hidden)
     header_row = None if outline.header is None or lines.is_across else along[outline.header]
     filtered = [f"Left out {counted(hidden, 'row')} that a filter hides."] if hidden else []
@@ -197,7 +205,9 @@ def _without_summaries(
     if (again := cells.read_again(locale)) is not cells:
         cells, body = again, replace(body, numbers=body.numbers.copy())
         body.numbers[:, chosen] = cells.numbers
-    is_summary = summary_rows(body, classes, chosen, lines.labels(outline.header))
+    is_summary = summary_rows(
+        body, classes, chosen, lines.labels(outline.header), lines.numbering.after(rows.start)
+    )
     has_data = (classes.is_value | classes.is_period)[:, chosen].any(axis=1) & ~is_summary
     if not is_summary.any() or not has_data.any():
         return outline.rows, cells, np.empty(0, np.intp), []
@@ -211,6 +221,14 @@ def _without_summaries(
     return kept, cells[first : last + 1], found[is_amid] - first, notes
 
 
+def _refuse_a_lone_percent_sign(column: Block, name: str) -> None:
+    """A printed table may show the sign on its first row alone."""
+    is_number = ~np.isnan(column.numbers[:, 0])
+    signs = ["%" in text for text in column.texts()[is_number, 0].tolist()]
+    if signs and signs[0] and (np.abs(column.numbers[is_number, 0][~np.array(signs)]) > 1).any():
+        raise LsqError(VALUE, f"Only some figures of {quoted(name)} have a % sign. Give it to all.")
+
+
 def _for_a_line(data: Observations) -> Observations:
     """For a line, repeating months are time and not a category, and 1 kg, 2 kg are refused."""
     levels = data.predictors[0].levels
@@ -221,10 +239,8 @@ def _for_a_line(data: Observations) -> Observations:
         refuse_text(data.predictors[0].name, data.variables.x, data.sample.numbering)
     timed = data.over_time() if len(levels) > 2 else data
     steps = np.abs(np.diff(timed.sample.x[0]))
-    is_orderly = not timed.sample.has_categories and steps.max() <= _LONGEST_SKIP * max(
-        steps.min(), 1
-    )
-    return timed if is_orderly else data
+    skips = steps.max() > _LONGEST_SKIP * max(steps.min(), 1)
+    return data if skips or timed.sample.has_categories else timed
 
 
 def _placed(

@@ -10,8 +10,8 @@ from ..cells.parsing.summaries import Summary, summary_in
 from ..cells.time.axis import TimeColumn
 from ..cells.time.labels import read_labels
 from ..core.arithmetic.decimals import Floats
-from ..core.errors import LsqError
-from ..core.solver.sample import WITHIN_THE_DATA
+from ..core.errors import VALUE, LsqError, quoted
+from ..core.solver.sample import WITHIN_THE_DATA, Numbering
 from .cell_classes import CellClasses, Mask
 from .outline import TIME_TESTS, is_mostly_time
 from .sums import Figures, unlabelled_totals
@@ -37,7 +37,9 @@ class _Evidence:
 
 
 @np.errstate(all="ignore")
-def summary_rows(body: Block, cells: CellClasses, chosen: Sequence[int], header: list[str]) -> Mask:
+def summary_rows(
+    body: Block, cells: CellClasses, chosen: Sequence[int], header: list[str], numbering: Numbering
+) -> Mask:
     """`chosen` are the x columns, then y."""
     y, evidence = chosen[-1], _Evidence(body.shape[0])
     has_y, summed = ~np.isnan(body.numbers[:, y]), []
@@ -56,7 +58,27 @@ def summary_rows(body: Block, cells: CellClasses, chosen: Sequence[int], header:
         _find_unlabelled(evidence, figures, has_y & ~evidence.is_labelled())
     _confirm(evidence, figures, cells.is_filled[:, : max(chosen) + 1].sum(axis=1) == 0)
     _find_unlabelled(evidence, figures, has_y)
+    for j in np.flatnonzero(cells.is_period.sum(axis=0) > 1).tolist():
+        if j < max(chosen):
+            _settle_past_the_end(evidence.is_summary, body, cells, j, has_y, numbering)
     return evidence.is_summary
+
+
+def _settle_past_the_end(
+    is_summary: Mask,
+    body: Block,
+    cells: CellClasses,
+    column: int,
+    has_y: Mask,
+    numbering: Numbering,
+) -> None:
+    """What follows the last period and its total is a comparison, whatever it is called."""
+    last = np.flatnonzero(cells.is_period[:, column] | cells.is_value[:, column])[-1]
+    for row in (np.flatnonzero((cells.is_word[:, column] & has_y)[last:]) + last).tolist():
+        if not is_summary[last : row + 1].any():
+            shown = f"{quoted(body.label(row, column))} in {numbering.place(row)}"
+            raise LsqError(VALUE, f"{shown} is not a period, as the labels before it are.")
+        is_summary[row] = True
 
 
 def _find_unlabelled(evidence: _Evidence, figures: Floats, is_tried: Mask) -> None:
@@ -119,8 +141,7 @@ def _weigh_names(
         is_category = len(own) > 1 and (2.5 * len(own) > len(is_word) or 1 in np.diff(own))
         is_title = rows.tolist() == [0] and kind is not Summary.TOTAL
         names_a_group = rest.removeprefix("for ").removeprefix("of ") in names
-        is_last = own == [len(is_word) - 1]
-        says_so = kind is Summary.TOTAL or (kind is Summary.PHRASE and (names_a_group or is_last))
+        says_so = kind is Summary.TOTAL or (kind is Summary.PHRASE and names_a_group)
         # In a column that holds only such labels, they cannot be categories.
         says_so |= len(kinds) == len(distinct) and 2 * len(rows) < len(is_word)
         if is_key and says_so and not (is_category or is_title):
@@ -148,7 +169,10 @@ def _confirm(evidence: _Evidence, figures: Floats, is_blank: Mask) -> None:
     for label, (kind, rows) in [*evidence.labels.items()][-_MOST_TRIED:]:
         is_last = rows[-1] > last_part
         if kind is not Summary.STATISTIC:
-            found[rows] |= all(summed.is_sum(row) for row in rows)
+            is_largest = abs(figures[rows[0], -1]) > np.fmax.reduce(
+                np.abs(figures[is_part, -1]), initial=0
+            )
+            found[rows] |= (is_last and is_largest) or all(summed.is_sum(row) for row in rows)
         elif is_last and len(rows) == 1 and (is_apart | found)[last_part + 1 : rows[0] + 1].any():
             found[rows] = True
         else:

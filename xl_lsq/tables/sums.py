@@ -61,16 +61,17 @@ class Figures:
         yield row, count
 
     def is_sum(self, row: int, fewest: int = 2) -> bool:
-        return any(
-            self._counts[end, -1] - self._counts[start, -1] >= fewest
-            and _agree(
-                self._figures[row], *self._total(start, end), _MOST_MISS_OF_A_LABELLED / 4
-            ).all()
-            for start, end in self._runs(row)
-        )
-
-    def _total(self, start: int, end: int) -> tuple[Floats, Floats]:
-        return self._sums[end] - self._sums[start], self._counts[end] - self._counts[start] + 1
+        """A row of totals may give the mean of an x, such as a price."""
+        for start, end in self._runs(row):
+            sums, counts = (
+                self._sums[end] - self._sums[start],
+                self._counts[end] - self._counts[start],
+            )
+            agrees = _agree(self._figures[row], sums, counts + 1, _MOST_MISS_OF_A_LABELLED)
+            is_mean = _agree(self._figures[row], sums / counts, 1, _MOST_MISS_OF_A_LABELLED)
+            if counts[-1] >= fewest and agrees[-1] and (agrees | (is_mean & (counts > 2))).all():
+                return True
+        return False
 
     def is_statistic(self, row: int, label: str, *, is_last: bool) -> bool:
         """Those that need a pass over the rows are tried only at the end of the table."""
@@ -129,8 +130,10 @@ def _totals_from_the_start(figures: Floats) -> list[int]:
 
 
 def _are_too_many_for_chance(ends: list[int], width: int) -> bool:
-    count = ends[-1] + 1
-    return count >= 3 * len(ends) and (len(ends) * width >= 4 or count >= 4 * len(ends))
+    """A group of one row only repeats it, and counts for nothing."""
+    sizes = np.diff(ends, prepend=-1) - 1
+    groups = np.count_nonzero(sizes > 1)
+    return bool(groups > 1 and (groups * width >= 4 or sizes.sum() >= 3 * len(ends)))
 
 
 def _may_end_in_a_total(y: Floats) -> bool:
@@ -157,7 +160,7 @@ def _group_ends(figures: Floats, sums: Floats) -> list[int]:
     while row > 0:
         reach, start = 16, None
         while start is None and reach < 16 * row + 16 and figures[row, -1]:
-            starts = np.arange(row - 2, max(row - 2 - reach, -1), -1)
+            starts = np.arange(row - 1, max(row - 1 - reach, -1), -1)
             roundings = (row + 1 - starts).astype(float)[:, None]
             agrees = _agree(
                 figures[row], sums[row] - sums[starts], roundings, _MOST_MISS_UNLABELLED

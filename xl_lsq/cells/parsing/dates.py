@@ -26,6 +26,7 @@ _TIME = re.compile(
 _YEAR, _ANY_YEAR, _ORDINAL = r"(?P<year>\d{4})", r"(?P<year>\d{4}|\d\d)", "(?:st|nd|rd|th)?"
 _EITHER_ORDER = re.compile(rf"(\d\d?)([-/])(\d\d?)\2{_ANY_YEAR}", re.ASCII)
 _DATE_SHAPE = re.compile(r"\d{1,4}([-/. ])(\d\d?|[A-Za-z]{3,9})\1\d{1,4}\b|\d\d?:\d\d|\d{4}-\d\d$")
+_PREAMBLE = re.compile(r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?|w/[ec]|week ending) +")
 _ONE_ORDER = [
     re.compile(pattern, re.ASCII)
     for pattern in (
@@ -49,7 +50,7 @@ def serial(moment: dt.date) -> float:
 
 def date_readings(text: str, pivot: int = EXCELS_PIVOT) -> dict[str, float]:
     """What the text means under each order of day and month that it makes sense with."""
-    text, time_of_day = text.lower(), dt.timedelta()
+    text, time_of_day = _PREAMBLE.sub("", text.lower()), dt.timedelta()
     if clock := _TIME.search(text):
         if not _is_on_the_clock(clock):
             return {}

@@ -20,7 +20,7 @@ COARSE_TO_FINE = tuple(_UNITS)
 _UNIT_OF = {word: unit for unit, words in _UNITS.items() for word in words}
 
 _DIGITS = r"(?:\d{4}|\d\d)"
-_PREFIX = r"(?:fye?|cy)[ -]?"
+_PREFIX = r"(?:fye?|cy|ye)[ -]?"
 _YEAR = rf"['’]?(?:(?P<start>{_DIGITS})[-/–])?(?P<year>{_DIGITS})"
 _ANY_YEAR = rf"(?:{_PREFIX})?{_YEAR}"
 _STATUS = (
@@ -49,6 +49,11 @@ _PATTERNS = [
         *(part + _END for part in (_NUMBERED, _BACKWARDS, _MONTH)),
     )
 ]
+_LIKE_TIME = re.compile(
+    rf"\d.*\b(?:{'|'.join(MONTHS)})\b|\b(?:{'|'.join(MONTHS)})\b.*\d|\b\d\d?/\d\d\b"
+    r"|^(?:year|month|week|day|[ymt]) ?[-+−]\d+$",
+    re.IGNORECASE,
+)
 _LONGEST_LABEL = 32
 
 
@@ -96,6 +101,11 @@ def parse_period(text: str) -> Period | None:
         return None
     is_named = 1 <= number <= {"quarter": 4, "half-year": 2}.get(unit, 0)
     return Period(unit, year, number, is_named, _template(match))
+
+
+def looks_like_time(text: str) -> bool:
+    """Such as 15-Mar or Oct-Dec 2024, which are not read, but are not names either."""
+    return len(text) <= _LONGEST_LABEL and bool(_LIKE_TIME.search(text))
 
 
 def is_split_year(text: str) -> bool:

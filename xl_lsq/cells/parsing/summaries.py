@@ -3,6 +3,7 @@
 import re
 from enum import Enum
 
+from .dates import MONTHS
 from .periods import parse_period
 
 _TOTAL = r"(?:grand[- ]?|sub[- ]?)?(?:totals?|ttl)|totale?s?|totaal|gesamt|summe|sum|σ|∑"
@@ -23,11 +24,13 @@ class Summary(Enum):
     TOTAL = re.compile(rf"(?:{_WORDS})?(?:{_TOTAL}|{_TO_DATE}){_WHEN}")  # East Total
     PHRASE = re.compile(rf"(?:{_TOTAL}|ytd)[ ,:(].*")  # Total sales, but also Total Recall
     # "Average" may also be a rating, and "Max" a name.
-    STATISTIC = re.compile(rf"(?:{_WORDS})?(?:{_STATISTICS})(?: [^\d].*)?{_WHEN}")
+    STATISTIC = re.compile(rf"(?:{_WORDS})?(?:{_STATISTICS})(?: (?:[^\W\d]|[%(]).*)?{_WHEN}")
 
 
 def summary_in(text: str) -> Summary | None:
     label = " ".join(text.lower().split()).strip(" *-=").rstrip(":.")
     if not _HINT.search(label) or len(label) > _LONGEST_LABEL or parse_period(text):
+        return None
+    if re.fullmatch(rf"(?:{'|'.join(MONTHS)}) fy ?'?\d+", label):  # a month, and no year's total
         return None
     return next((kind for kind in Summary if kind.value.fullmatch(label)), None)

@@ -33,7 +33,8 @@ class TimeAxis:
 
     def read(self, column: Block, after: float | None = None) -> Floats:
         """Other cells as x, or NaN. A label with no year is taken to follow `after`, if given."""
-        return column.numbers[:, 0]
+        values = column.numbers[:, 0]
+        return np.where(calendar.is_year(values), np.nan, values) if self.is_dates else values
 
     def write(self, x: Floats) -> list[float | str]:
         """Each x as the input would have written it."""

@@ -13,6 +13,7 @@ from ..block import Block
 from ..parsing.periods import Period, parse_period
 from .axis import TimeAxis
 
+CYCLES = {"year": 1, "half-year": 2, "quarter": 4, "month": 12, "period": 12, "week": 52}
 _FIRST_MONDAY = dt.date(1969, 12, 29)  # of the calendar's week 0
 
 
@@ -85,7 +86,12 @@ class LabelAxis(TimeAxis):
         if period.unit != self.latest.unit or (period.year is None) != (self.latest.year is None):
             return math.nan
         if period.year is None:
-            return (period.number or 0) - 1 - self.offset
+            x, usual = (period.number or 0) - 1 - self.offset, CYCLES.get(period.unit, 0)
+            if self.cycle or usual < 12 or not self.known or max(self.known) > usual + 1:
+                return x
+            # Week 1 follows Week 52, if that is nearer than going back to it.
+            later = x + max(usual, max(self.known))
+            return later if later - max(self.known) < min(self.known) - x else x
         return ordinal(period, self.cycle or 1, self.near_year) - self.offset
 
     def _in_turn(self, x: Floats, after: float | None) -> Floats:

@@ -1,7 +1,7 @@
 """A column that holds labels for periods, or for subtotals, read whole."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,11 +18,10 @@ from ..parsing.periods import COARSE_TO_FINE, Period, is_split_year, parse_perio
 from ..parsing.summaries import summary_in
 from ..parsing.text import Kind
 from .axis import TimeColumn
-from .label_axis import LabelAxis, full_year, ordinal
+from .label_axis import CYCLES, LabelAxis, full_year, ordinal
 
 Mask = NDArray[np.bool_]
 
-_CYCLES = {"year": 1, "half-year": 2, "quarter": 4, "month": 12, "period": 12, "week": 52}
 _GLIMPSE = 200
 
 
@@ -39,11 +38,11 @@ class Labels(NamedTuple):
         return Labels(self.rows[np.array(mask, bool)], *parts)  # type: ignore[arg-type]
 
 
-def mostly_periods(words: Iterable[str]) -> bool:
+def mostly_periods(words: Iterable[str], is_period: Callable[[str], object] = parse_period) -> bool:
     """Whether most of the first few different words are periods, leaving totals aside."""
     some = [word for word in itertools.islice(words, _GLIMPSE) if word]
-    count = sum(parse_period(word) is not None for word in some)
-    return count > sum(not (parse_period(word) or summary_in(word)) for word in some)
+    count = sum(bool(is_period(word)) for word in some)
+    return count > sum(not (is_period(word) or summary_in(word)) for word in some)
 
 
 def read_labels(column: Block, has_y: Mask, numbering: Numbering) -> TimeColumn | Mask | None:
@@ -138,7 +137,7 @@ def _numbers_as_labels(labels: Labels, values: Floats) -> Labels | None:
 def _with_years(labels: Labels, numbering: Numbering) -> TimeColumn:
     unit, years = labels.periods[0].unit, [period.year or 0 for period in labels.periods]
     near = max(years) if max(years) > 100 else full_year(years[len(years) // 2], 2000)
-    cycle = _CYCLES[unit]
+    cycle = CYCLES[unit]
     if unit == "period":
         top = max(period.number or 0 for period in labels.periods)
         cycle = top if len(set(years)) > 1 or top > cycle else cycle
@@ -176,7 +175,11 @@ def _without_years(
     numbers, used = np.array([period.number for period in labels.periods]), has_y[labels.rows]
     unit, is_named = labels.periods[0].unit, all(period.is_named for period in labels.periods)
     repeats = len(np.unique(numbers[used])) < int(np.count_nonzero(used))
-    cycle: int | None = _CYCLES.get(unit, 0) if is_named else int(numbers.max())
+    cycle: int | None = CYCLES.get(unit, 0) if is_named else int(numbers.max())
+    has_hyphen = ["-" in text for text in labels.texts]
+    if not is_named and any(has_hyphen) and (not all(has_hyphen) or numbers[0] > numbers[-1]):
+        shown = quoted(labels.texts[has_hyphen.index(True)])
+        raise LsqError(VALUE, f"{shown} could hold a hyphen or a minus sign. Give x as numbers.")
     if not (is_named or repeats):
         cycle = _cycle_if_it_wraps(numbers[used], unit)
     if repeats and not (is_named or is_alone):
@@ -186,7 +189,7 @@ def _without_years(
     if cycle and repeats and np.median(steps) > 1 and np.ptp(steps):
         run = np.full(len(run), np.nan)
     elif is_named and not repeats:
-        _refuse_disorder(labels.where(used), run[used], _CYCLES[unit], numbering)
+        _refuse_disorder(labels.where(used), run[used], CYCLES[unit], numbering)
     first = int(np.argmin(run))
     offset = int(numbers[first]) - 2 if is_named else -1
     x = run - run[first] + numbers[first] - 1 - offset
@@ -208,7 +211,7 @@ def _running_on(numbers: NDArray[np.int64], cycle: int) -> NDArray[np.int64]:
 
 def _cycle_if_it_wraps(numbers: NDArray[np.int64], unit: str) -> int | None:
     """The year's length if the numbers cross its end, as weeks 51, 52, 1 do and 3, 9, 1 do not."""
-    usual, top = _CYCLES.get(unit, 0), int(numbers.max())
+    usual, top = CYCLES.get(unit, 0), int(numbers.max())
     if usual < 12 or top > usual + 1 or numbers.min() < 1:
         return None
     steps = np.diff(numbers)

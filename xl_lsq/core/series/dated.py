@@ -62,7 +62,9 @@ class Dated:
         """Whether each step is one period. Any step of days is, as markets have holidays."""
         if unit == "day" and len(self.days) > 1:
             usual = calendar.usual_unit(self.days)
-            unit = usual if self.is_one_row_each(usual) else unit
+            # Every ten days, or twice a month, is neither weekly nor monthly.
+            nearness = np.median(np.diff(self.days).astype(float)) * UNITS_PER_YEAR[usual] / 365.25
+            unit = usual if 0.9 < nearness < 1.1 and self.is_one_row_each(usual) else unit
         steps = np.diff(period_numbers(self.days, unit))
         return np.asarray((steps == 1) | (unit == "day"))
 

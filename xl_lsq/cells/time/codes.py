@@ -1,0 +1,42 @@
+"""Numbers that are codes for periods in ways that are not read, and would fit as nonsense."""
+
+import numpy as np
+
+from ...core.arithmetic.decimals import Floats
+from ...core.errors import VALUE, LsqError
+from ...core.series.calendar import is_year
+
+_CLOSE, _FEWEST = 1e-7, 3
+
+
+def may_be_codes(values: Floats) -> bool:
+    """Going by one value, so that other numbers cost nothing."""
+    value = float(values[len(values) // 2]) if len(values) else 0.0
+    if 1.19 <= value < 12.21:
+        return 0.19 <= value % 1 < 0.21 and abs(value * 1e4 - round(value * 1e4)) < _CLOSE
+    if 1800 < value < 2201:
+        return 0 < value % 1 < 0.125
+    return 19_000 < value < 21_005 and value % 10 in (1, 2, 3, 4)
+
+
+def refuse_codes(values: Floats, name: str) -> None:
+    """20241 for a quarter, and 2024.01 or 01.2024 for a month, if they run over a year's end."""
+    if not may_be_codes(values) or len(values := np.unique(values[~np.isnan(values)])) < _FEWEST:
+        return
+    whole = np.floor(values)
+    forms = (
+        (values // 10, values % 10, 4, "2024-Q1"),
+        (whole, (values - whole) * 100, 12, "202401"),
+        ((values - whole) * 10_000, whole, 12, "202401"),
+    )
+    for years, parts, cycle, example in forms:
+        if np.abs(np.r_[years, parts] - np.rint(np.r_[years, parts])).max() > _CLOSE:
+            continue
+        years, parts = np.rint(years), np.rint(parts)
+        is_real = is_year(years).all() and parts.min() >= 1 and parts.max() <= cycle
+        if is_real and np.ptp(years) and np.median(np.diff(np.sort(years * cycle + parts))) == 1:
+            raise LsqError(
+                VALUE,
+                f"{name} holds codes for periods, such as {values[0]:.15g}, which do not step "
+                f"evenly as numbers. Write them as {example}, or as dates.",
+            )
