@@ -124,6 +124,17 @@ def test_anova_refits_where_other_terms_can_stand_in(columns):
     assert all((row[3] == NA) == (row[1] == 0) for row in rows)
 
 
+def test_an_interaction_with_an_empty_cell_loses_a_degree_of_freedom():
+    frame = FRAME[(FRAME.kind != "c") | (FRAME.side != "R")]
+    cell_means, additive = (
+        smf.ols(f, frame).fit() for f in ("y ~ I(kind + side)", "y ~ kind + side")
+    )
+    f, p, df = cell_means.compare_f_test(additive)
+    ranges = cells("y", frame=frame), cells("kind", "side", frame=frame)
+    row = evaluate("LSQ_ANOVA", *ranges, "interactions")[3]
+    assert row == pytest.approx(["kind × side", df, additive.ssr - cell_means.ssr, f, p])
+
+
 @pytest.mark.parametrize("weights", [None, "1/x^2", column("w", *FRAME.u**-2)])
 def test_ftest_compares_fits_of_the_same_rows(weights):
     frame = FRAME.assign(v=FRAME.v.mask(FRAME.index == 4))

@@ -83,12 +83,13 @@ def _dependencies(regression: Regression) -> list[tuple[int, Decimals]]:
     """For each dropped term, the coefficients that make it from the others."""
     solution, found = regression.solution, []
     elimination, lengths = solution.elimination, solution.elimination.lengths
+    whole = np.array(solution.design.unshifted_lengths([*lengths, ZERO]), object)
     for j in np.flatnonzero(~solution.kept[1:]) + 1:
-        parts, working = elimination.auxiliary_coefficients[j], np.full(len(lengths), ZERO)
-        whole = solution.design.unshifted_lengths(np.append(lengths, np.array(ZERO)))
+        parts = np.array(elimination.auxiliary_coefficients[j], object)
         is_zero = rank.is_rounding(abs(parts) * lengths[:j], whole[j] + abs(parts) @ whole[:j])
-        working[:j], working[j] = np.where(is_zero, working[:j], parts), Decimal(-1)
-        found.append((int(j), solution.design.terms.to_users_units(working)))
+        working = np.full((len(lengths), 1), ZERO)
+        working[:j, 0], working[j] = np.where(is_zero, working[:j, 0], parts), Decimal(-1)
+        found.append((int(j), solution.design.terms.to_users_units(working)[:, 0]))
     return found
 
 
