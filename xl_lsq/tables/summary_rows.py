@@ -17,6 +17,7 @@ from .outline import TIME_TESTS, is_mostly_time
 from .sums import Figures, unlabelled_totals
 
 _MOST_TRIED = 2000  # rows whose arithmetic is tried one by one
+_LONGEST_STEP = 0.01  # of its first value: twenty years, or a year of serial numbers
 _MOST_DIFFERENT_LABELS, _GLIMPSE = 50_000, 1000
 
 
@@ -114,6 +115,12 @@ def _weigh_values(evidence: _Evidence, column: Block, is_word: Mask, has_y: Mask
     if not is_mostly_time(some):
         return False
     is_placed = max(TIME_TESTS, key=lambda test: test(some).sum())(values)
+    # Floor areas may look like years, and prices like dates, but they do not step like them.
+    steps = np.diff(values[is_placed][:_GLIMPSE])
+    sizes = np.abs(steps[steps != 0])
+    is_ordered = abs(np.sign(steps).sum()) >= 0.8 * len(sizes)
+    if not is_ordered or (len(sizes) and np.median(sizes) > _LONGEST_STEP * values[is_placed][0]):
+        return False
     evidence.is_data |= is_placed
     if 2 * np.count_nonzero(is_placed) > np.count_nonzero(has_y):
         evidence.is_odd |= ~is_placed

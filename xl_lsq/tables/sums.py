@@ -94,6 +94,8 @@ class Figures:
 
 def unlabelled_totals(figures: Floats) -> NDArray[np.intp]:
     """The rows that add up those above them more often, or more exactly, than chance would."""
+    if figures.shape[1] == 1 and figures.min() < 0 < figures.max():
+        return np.empty(0, np.intp)  # whose sums wander, and meet them by chance
     rows = _totals_to_the_end(figures) if _may_end_in_a_total(figures[:, -1]) else []
     return np.array(rows or _totals_from_the_start(figures), np.intp)
 
