@@ -21,6 +21,7 @@ from .double_double import DoubleDouble, two_sum
 # The relative error of a block's dot product when its rounding errors all have one sign, as
 # they do for a column of a few repeated values. It is usually a thousand times less.
 _DOT_ROUNDING = 2.0**-47
+_GRID = 2.0**-26  # a slice's spacing over its column's norm, so that products sum within 53 bits
 _ROUNDER = 1.5 * 2.0**52  # (v + c) − c is v rounded to a grid, where c is this times its spacing
 # Up to this many slices, matrix-vector products beat BLAS's matrix product.
 _NARROW = 32
@@ -90,14 +91,27 @@ def _of_few_rows(columns: list[DoubleDouble], rms_bounds: Sequence[float], n: in
     return CrossProducts(as_decimals(sums).reshape(size, size), _accuracy(remainder_share))
 
 
+def stacked_cross_products(stack: Floats) -> tuple[Floats, Floats, Floats]:
+    """For each of a stack of matrices, whose rows are the columns of one short problem.
+
+    Gives the exact leading part of the sums, the rest of them, and their accuracy.
+    """
+    squares = np.vecdot(stack, stack)
+    rounders = np.ldexp(_ROUNDER * _GRID, np.frexp(np.sqrt(squares))[1])[..., None]
+    leading = (stack + rounders) - rounders
+    remainders = stack - leading
+    shares = np.vecdot(remainders, remainders) / squares
+    rest = leading @ remainders.mT + remainders @ stack.mT
+    return leading @ leading.mT, rest, 2 * _DOT_ROUNDING * np.sqrt(shares.max(axis=-1))
+
+
 def _accuracy(remainder_share: float) -> Decimal:
     """From the largest share of any column's sum of squares that is in its remainder."""
     return Decimal(2 * _DOT_ROUNDING * math.sqrt(remainder_share))
 
 
 def _grid(rms_bound: float, n: int) -> float:
-    """A spacing of 2⁻²⁶ of the column's norm, so that a sum of products fits in 53 bits."""
-    return math.ldexp(2.0**-26, math.frexp(rms_bound * math.sqrt(n))[1])
+    return math.ldexp(_GRID, math.frexp(rms_bound * math.sqrt(n))[1])
 
 
 def _rounders(rms_bound: float, n: int, slices: int) -> list[Floats]:

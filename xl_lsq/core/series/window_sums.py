@@ -8,15 +8,13 @@ the row at the join, which all those windows hold.
 import functools
 import itertools
 from collections.abc import Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from ..arithmetic.decimals import Floats
 from ..arithmetic.double_double_array import DoubleDoubleArray
-
-# By variable, (i,), and by product, (i, j). Each has a row for each block.
-Sums: TypeAlias = dict[tuple[int, ...], Any]
+from ..solver.array_elimination import Sums
 
 _RUN, _LONGEST_SINGLE_RUN = 16, 48
 

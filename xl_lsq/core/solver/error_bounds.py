@@ -5,7 +5,7 @@ accuracy·‖xᵢ‖·size, where size is Σ|b|·‖x‖ + ‖y‖, and |(XᵀX)
 """
 
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,34 +14,38 @@ from ..arithmetic.double_double import DOUBLE_DOUBLE_ROUNDING
 from .design import Design
 from .elimination import Elimination
 
-TOLERANCE = Decimal(2.0**-44)  # 13.2 digits
+_PARTS = 2**44  # each figure is right to one part in this, which is 13.2 digits
+TOLERANCE = Decimal(1 / _PARTS)
 _GUESS_ROUNDING = Decimal(2.0**-52)
-_COARSE_MARGIN = 4 / TOLERANCE
 
 
 class Figures(NamedTuple):
     """In the user's units of x, and the working units of y and the weights."""
 
-    coefficients: list[Decimal]
-    variance_factors: list[Decimal]
-    sse: Decimal
+    coefficients: list[Any]
+    variance_factors: list[Any]
+    sse: Any
 
 
-def are_plainly_small(sums: Decimals, swept: Decimals, figures: Figures, accuracy: Decimal) -> bool:
+def condition_of(sums: Decimals, swept: Decimals) -> Decimal:
+    """p·Σ‖xᵢ‖²·(XᵀX)⁻¹ᵢᵢ, which bounds the condition number of XᵀX scaled to a unit diagonal."""
+    squares = sums.diagonal().tolist()[:-1]
+    return len(squares) * dot(squares, swept.diagonal().tolist())
+
+
+def are_plainly_small(figures: Figures, y_square: Any, magnified_accuracy: Any) -> Any:
     """A sufficient condition for every figure to be within tolerance, which most fits meet.
 
-    With K for p·Σ‖xᵢ‖²·(XᵀX)⁻¹ᵢᵢ, Cauchy–Schwarz puts size below 2√K·‖y‖. So the error is below
-    4·accuracy·K times ‖y‖² for the SSE, and times √factor·‖y‖ for a coefficient.
+    `magnified_accuracy` is the sums' accuracy times the condition K. Cauchy–Schwarz puts size below
+    2√K·‖y‖, so the error is below 4·accuracy·K times ‖y‖² for the SSE, and √factor·‖y‖ for a
+    coefficient. It takes decimals, or arrays of doubles for many fits at once.
     """
-    *squares, y_square = sums.diagonal().tolist()
-    condition = len(squares) * dot(squares, swept.diagonal().tolist())
-    least_share = _COARSE_MARGIN * (accuracy + DOUBLE_DOUBLE_ROUNDING) * condition
+    least_share = 4 * _PARTS * magnified_accuracy
     least_sse = least_share * y_square
-    least_square = least_share * least_sse
+    least_square, are_small = least_share * least_sse, figures.sse > least_sse
     for coefficient, factor in zip(figures.coefficients, figures.variance_factors, strict=True):
-        if coefficient * coefficient < least_square * factor:
-            return False
-    return bool(figures.sse > least_sse)
+        are_small &= coefficient * coefficient >= least_square * factor
+    return are_small
 
 
 def checked(

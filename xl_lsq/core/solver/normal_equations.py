@@ -21,6 +21,7 @@ from ..arithmetic.decimals import (
     precise,
     rough_roots,
 )
+from ..arithmetic.double_double import DOUBLE_DOUBLE_ROUNDING
 from . import error_bounds, quick_line
 from .design import Design
 from .elimination import Elimination, eliminate
@@ -82,7 +83,8 @@ def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solu
     if origin := response.origin:
         figures.coefficients[0] += origin / unit
     worst_error = ZERO
-    if guess or not error_bounds.are_plainly_small(sums, swept, figures, accuracy):
+    magnified = (accuracy + DOUBLE_DOUBLE_ROUNDING) * error_bounds.condition_of(sums, swept)
+    if guess or not error_bounds.are_plainly_small(figures, sums[-1, -1], magnified):
         figures, worst_error = error_bounds.checked(
             design, elimination, lengths[-1], half_restated, figures, accuracy
         )

@@ -1,7 +1,7 @@
 """Bounds on a variable's values, found in as few passes over them as will do."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ _SLACK = 1.001  # for rounding in a sum of squares
 
 
 class Span(NamedTuple):
-    """No value lies outside these. Both are NaN if any value is."""
+    """No value lies outside these. Both are NaN if any value is. Arrays of bounds will do too."""
 
     lowest: float
     highest: float
@@ -24,9 +24,10 @@ class Span(NamedTuple):
         return self.highest - self.lowest < 0.99 * abs(self.lowest / 2 + self.highest / 2)
 
     @property
-    def is_moderate(self) -> bool:
+    def is_moderate(self) -> Any:
         """Whether products of the values are safe from overflow and underflow."""
-        return 2.0**-100 < max(-self.lowest, self.highest) < 2.0**100
+        size = abs(self.lowest) + abs(self.highest)
+        return (size > 2.0**-100) & (size < 2.0**100)
 
 
 def spans(variables: Floats) -> list[Span]:
