@@ -1,22 +1,29 @@
 """Best-subset and forward stepwise selection of the x columns."""
 
+import decimal
 import itertools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arithmetic.decimals import UNDEFINED, ZERO, Decimals, Floats, precise, rough_roots
+from ..errors import NUM, LsqError
 from ..models.fit import require_rows
 from ..models.linear import LINEAR
 from ..solver import rank
 from ..solver.moments import deviance
 from ..solver.sample import Sample
+from .subset_screen import contenders
 
 MOST_FOR_EVERY_SUBSET = 15
+MAX_ROWS_TIMES_SQUARED_TERMS = 2_000_000_000
+# In multiplications of decimals. Every subset of 15 columns of numbers takes less than the most.
+_MOST_WORK, _STEP_WORK = 8_000_000, 200
+_TIES = decimal.Context(prec=40, Emin=decimal.MIN_EMIN)  # SSEs that agree this far are equal
 _PERFECT = Decimal("1e-45")  # an SSE below this share of the total is zero, but for rounding
 
 
@@ -66,6 +73,29 @@ class _Tableau:
         return _Tableau(sums, self._auxiliary, (*self._waiting, (multiples, length)))
 
 
+@dataclass(slots=True)
+class _Tree:
+    """The subsets to work out, arranged so that they share the steps that they start with."""
+
+    columns: int = 0  # a mask of those that are taken further on
+    is_wanted: bool = False
+    branches: dict[int, "_Tree"] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, masks: list[int], count: int) -> "_Tree":
+        root = cls()
+        commonest = sorted(range(count), key=lambda c: -sum(mask >> c & 1 for mask in masks))
+        for mask in masks:
+            node = root
+            for column in commonest:
+                if mask >> column & 1:
+                    node.columns |= mask
+                    mask ^= 1 << column
+                    node = node.branches.get(column) or node.branches.setdefault(column, cls())
+            node.is_wanted = True
+        return root
+
+
 class Search:
     """Works on the exact sums of products, so that no subset needs a pass over the data."""
 
@@ -73,15 +103,40 @@ class Search:
     def __init__(self, sample: Sample) -> None:
         require_rows(sample, LINEAR, 3)
         self.sample, self._groups = sample, sample.columns()
-        self.is_stepwise = len(self._groups) > MOST_FOR_EVERY_SUBSET
+        if (work := sample.n * len(sample.x) ** 2) > MAX_ROWS_TIMES_SQUARED_TERMS:
+            raise LsqError(
+                NUM,
+                f"{sample.n:,} rows times {len(sample.x)} terms squared is {work:,}, and the limit "
+                f"for choosing columns is {MAX_ROWS_TIMES_SQUARED_TERMS:,}.",
+            )
         design = LINEAR.design(sample)
-        sums = design.cross_products(slices=8 if sample.n < 10_000 else 3).sums
+        sums, accuracy = design.cross_products(slices=3)
+        if accuracy and sample.n < 10_000:
+            sums = design.cross_products(slices=8 if len(sample.x) <= 50 else 4).sums
         lengths = np.array(design.unshifted_lengths([*rough_roots(sums.diagonal())])[1:])
         self._squares, self._lengths = (lengths**2).tolist(), lengths.astype(float).tolist()
         centred = sums[1:, 1:] - sums[1:, :1] * (sums[0, 1:] / sums[0, 0])
         self._start = _Tableau(centred, np.empty((0, len(centred))))
         self._spreads = centred.diagonal().tolist()
         self._squared_unit = design.response.unit**2
+        self._tree = None
+        if len(self._groups) <= MOST_FOR_EVERY_SUBSET:
+            tree = _Tree.of(contenders(sample, centred, lengths**2), len(self._groups))
+            self._tree = tree if self._work(tree) <= _MOST_WORK else None
+
+    @property
+    def is_stepwise(self) -> bool:
+        return self._tree is None
+
+    def _work(self, tree: _Tree) -> int:
+        work = 0
+        for column, branch in tree.branches.items():
+            own, later = len(self._groups[column]), len(self._variables(branch.columns))
+            work += own * (_STEP_WORK + (later + own // 2 + 1) ** 2) + self._work(branch)
+        return work
+
+    def _variables(self, columns: int) -> list[int]:
+        return [j for c in range(columns.bit_length()) if columns >> c & 1 for j in self._groups[c]]
 
     def _is_independent(self, j: int, tableau: _Tableau) -> bool:
         """Of variable j, which is the tableau's first."""
@@ -105,14 +160,18 @@ class Search:
         sse = sse * self._squared_unit if sse > _PERFECT * self._spreads[-1] else ZERO
         return Subset((*subset.columns, column), sse, terms), tableau
 
-    def _every(self, subset: Subset, first: int, tableau: _Tableau) -> Iterator[Subset]:
-        last = len(self._groups) - 1
-        for column in range(first, last + 1):
-            larger, rest = self._taking(subset, column, tableau)
-            yield larger
-            if column < last:
-                yield from self._every(larger, column + 1, rest)
-                tableau = tableau.skipping(len(self._groups[column]))
+    def _walk(
+        self, subset: Subset, tree: _Tree, tableau: _Tableau, variables: list[int]
+    ) -> Iterator[Subset]:
+        """`variables` are those that the tableau has."""
+        for column, branch in tree.branches.items():
+            later = self._variables(branch.columns)
+            places = [*map(variables.index, self._groups[column] + later), -1]
+            larger, rest = self._taking(subset, column, tableau.keeping(places))
+            if branch.is_wanted:
+                yield larger
+            if later:
+                yield from self._walk(larger, branch, rest, later)
 
     def _forward(self, subset: Subset) -> Iterator[Subset]:
         tableau, left = self._start, list(range(len(self._groups)))
@@ -130,12 +189,14 @@ class Search:
     def best_subsets(self) -> list[Subset]:
         """Only those that leave a degree of freedom."""
         empty = Subset((), ZERO, 1)
-        found = self._forward(empty) if self.is_stepwise else self._every(empty, 0, self._start)
+        if self._tree is None:
+            found = self._forward(empty)
+        else:
+            found = self._walk(empty, self._tree, self._start, list(range(len(self.sample.x))))
+        legal = (subset for subset in found if subset.rank < self.sample.n)
         best: dict[int, Subset] = {}
-        for subset in found:
-            size = len(subset.columns)
-            if subset.rank < self.sample.n and (size not in best or subset.sse < best[size].sse):
-                best[size] = subset
+        for subset in sorted(legal, key=lambda s: (_TIES.plus(s.sse), sorted(s.columns))):
+            best.setdefault(len(subset.columns), subset)
         return [best[size] for size in sorted(best)]
 
     @precise
