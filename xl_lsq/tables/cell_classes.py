@@ -26,9 +26,11 @@ class CellClasses(NamedTuple):
 
 
 def classify(block: Block) -> CellClasses:
-    kinds = block.kinds()
-    is_value, is_word = np.isin(kinds, VALUE_KINDS), kinds == Kind.WORD
-    is_period, is_filled = np.zeros_like(is_word), kinds > Kind.BLANK
+    # Column by column in memory, numpy sums a long, narrow mask many times faster, either way.
+    kinds = np.asfortranarray(block.kinds())
+    is_value = np.logical_or.reduce([kind.value == kinds.T for kind in VALUE_KINDS]).T
+    is_word = kinds == Kind.WORD.value
+    is_period, is_filled = np.zeros_like(is_word), kinds > Kind.BLANK.value
     widths = is_filled.sum(axis=1)
     for j in np.flatnonzero(is_word.any(axis=0)).tolist():
         assert block.marks
@@ -50,7 +52,8 @@ def classify(block: Block) -> CellClasses:
                 found = found[[not parse_period(block.label(i, j)) for i in found]]
             is_value[found, j] = True
     # A time of day among other figures is no figure, but a footer.
-    is_clock = (kinds == Kind.DATE_TEXT) & (block.numbers < 1)
+    is_clock = kinds == Kind.DATE_TEXT.value
+    is_clock[is_clock] = block.numbers[is_clock] < 1
     is_clock &= 2 * is_clock.sum(axis=0) < is_value.sum(axis=0)
     is_value, is_word = is_value & ~is_clock, is_word | is_clock
     return CellClasses(is_value, is_period, is_word & ~is_value & ~is_period, is_filled)
