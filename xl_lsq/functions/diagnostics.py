@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from ..cells.time.cycles import cycles_in
 from ..cells.values import (
     NOT_AVAILABLE,
     Result,
     number_array,
 )
 from ..core.errors import LsqError
-from ..core.inference.influence import flags
+from ..core.inference.diagnostics import upheld_flags
 from ..core.models.fit import Fit
 from .declaration import worksheet_function
 from .examples import BLOCK
@@ -25,7 +26,7 @@ _FLAGS = ("", "outlier", "influential", "outlier, influential")
 def residuals(analysis: Analysed) -> Result:
     """Each row's fit, residual, studentized residual, leverage, Cook's distance and flag."""
     data, fit = analysis
-    found, inference = flags(fit), fit.inference
+    found, inference = upheld_flags(fit, lambda: cycles_in(data, fit.sample.kept)), fit.inference
     flag_numbers = found.is_outlier + 2 * found.is_influential
     figures = [
         fit.predict(fit.sample.x),

@@ -2,10 +2,12 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from ..cells.findings import dropped_rows, time_readings
 from ..cells.observations import Observations
 from ..cells.time.cycles import cycles_in
+from ..cells.time.wraps import wraps
 from ..cells.values import OUT_OF_RANGE, figure_cell
 from ..core.errors import NA, LsqError, counted, listed, quoted
 from ..core.inference.diagnostics import Diagnosis, diagnose
@@ -44,7 +46,8 @@ def reading_notes(data: Observations) -> list[str]:
 
 def _diagnosis(fit: Fit, data: Observations | None) -> Diagnosis:
     found = diagnose(fit, cycles_in(data, fit.sample.kept) if data else ())
-    return Diagnosis([*_undefined_figures(fit), *found.problems], found.checked)
+    problems = [*(wraps(data) if data else ()), *_undefined_figures(fit), *found.problems]
+    return replace(found, problems=problems)
 
 
 def _verdict(fit: Fit, found: Diagnosis) -> str:
@@ -52,7 +55,8 @@ def _verdict(fit: Fit, found: Diagnosis) -> str:
     if found.problems:
         return f"The fit uses {used}."
     if found.checked:
-        return f"No problems found in {used}. Checked for {listed(found.checked)}."
+        doubts = f" These cannot be ruled out: {listed(found.doubts)}." if found.doubts else ""
+        return f"No problems found in {used}. Checked for {listed(found.checked)}.{doubts}"
     if is_perfect(fit):
         return f"The fit passes through all {used}, so there are no residuals to test."
     return f"The fit uses {used}, which are too few to test its residuals."

@@ -55,4 +55,4 @@ def _cycles(x: Floats, axis: TimeAxis | None) -> list[Cycle]:
         lengths = []
     periods = line.periods[places]
     # Within one cycle, indicators would fit any shape at all, and call it a season.
-    return [Cycle(periods % n, n, line.step) for n in lengths if len(times) >= 1.5 * n]
+    return [Cycle(periods, n, line.step) for n in lengths if len(times) >= 1.5 * n]

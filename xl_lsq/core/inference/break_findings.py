@@ -12,7 +12,7 @@ from . import influence
 from .breaks import SHORTEST_STRETCH, evident_breaks
 from .residuals import Residuals
 
-_FEWEST_ROWS, _MOST_RUNS = 10, 3
+_FEWEST_ROWS, _LONG_STRETCH, _MOST_RUNS = 8, 10, 3
 _LONG_SERIES, _WORTH_A_SEARCH = 100, 0.02
 
 
@@ -51,7 +51,7 @@ def break_findings(
         )
         # The rows of a short stretch, or beside a break, are one episode and not outliers.
         stretch = np.searchsorted(x[starts], x, "right")
-        is_alone &= np.bincount(stretch)[stretch] >= _FEWEST_ROWS
+        is_alone &= np.bincount(stretch)[stretch] >= _LONG_STRETCH
         is_alone &= (np.abs(np.arange(len(x)) - starts[:, None]) > SHORTEST_STRETCH).all(axis=0)
 
     runs = _runs(flags.outlier_side * is_alone)

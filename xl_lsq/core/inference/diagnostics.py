@@ -3,8 +3,7 @@
 The tests are of least squares on the curve's own terms, so they hold for any model.
 """
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,12 +14,14 @@ from ..errors import quoted
 from ..models.fit import Fit
 from . import influence
 from .break_findings import break_findings, is_a_series
-from .intervals import t_tails
+from .misfit import Misfit, levels_of, misfit, outliers_beside
 from .residuals import Residuals, is_perfect
-from .seasonality import Cycle, season_tests
+from .seasonality import Cycle, has_a_rival, season_tests
+from .spread import Reweighting, better_weights, uneven_spread_p
 
 _SIGNIFICANCE = 0.002  # for each test, so that clean data seldom raises any alarm
-_NEGLIGIBLE = 1e-3  # of the SSE
+_DOUBT, _FEW_ROWS = 0.02, 30  # in few rows, a p below this is no finding and no all-clear either
+_NEGLIGIBLE, _NEARLY_ALL = 1e-3, 0.98  # of the SSE
 _FEWEST_DF, _MOST_NAMED, _HIGH_INFLATION = 4, 5, 10
 
 
@@ -28,62 +29,77 @@ _FEWEST_DF, _MOST_NAMED, _HIGH_INFLATION = 4, 5, 10
 class Diagnosis:
     problems: list[str] = field(default_factory=list)  # a sentence or two for each
     checked: list[str] = field(default_factory=list)  # what the tests that could run looked for
+    doubts: list[str] = field(default_factory=list)  # what they saw signs of, in too few rows
+    flags: influence.Flags | None = None  # of the rows that no other finding explains
+
+    def record(self, name: str, p: float, rows: int) -> bool:
+        """Gives whether the test is significant."""
+        (self.doubts if p < _DOUBT and rows < _FEW_ROWS else self.checked).append(name)
+        return p < _SIGNIFICANCE
 
 
 @np.errstate(all="ignore")
 def diagnose(fit: Fit, cycles: Sequence[Cycle] = ()) -> Diagnosis:
+    """Each fault that is found is allowed for in the later tests, or it would set them off too."""
     found = Diagnosis()
     _check_collinearity(found, fit)
-    residuals = Residuals.of(fit)
+    residuals, roots = Residuals.of(fit), _root_weights(fit)
     if is_perfect(fit) or residuals.are_zero or fit.df < influence.FEWEST_DF:
         return found
-    flags = influence.flags(fit)
+    flags = own_flags = influence.flags(fit)
     # A season comes first, or its peaks would pass for outliers and its swings for correlation.
-    seasonal = _check_season(found, fit, residuals, cycles, np.flatnonzero(~flags.is_outlier))
-    if seasonal:
+    if seasonal := _check_season(found, fit, residuals, cycles, np.flatnonzero(~flags.is_outlier)):
         if seasonal.sse < _NEGLIGIBLE * residuals.sse:
             return found  # what little is left may be only the unequal lengths of months
         residuals, flags = seasonal, influence.flags(fit, seasonal)
-    is_outlier, is_broken = flags.is_outlier, False
-    if is_a_series(fit):
-        sentences, residuals, is_outlier, flags = break_findings(
-            fit, residuals, flags, _root_weights(fit)
-        )
+    if weighted_flags := _check_weights(found, fit, residuals, flags):
+        _report_rows(found, fit, weighted_flags, own_flags)
+        found.flags = weighted_flags
+        return found
+
+    # Outliers are left out, as they would set off every test of pattern.
+    shape = _misfit(fit, residuals, flags.is_outlier, roots)
+    if shape and shape.sentence:
+        flags = outliers_beside(fit, residuals, shape)
+    found.flags = flags
+    if is_a_series(fit) and not (shape and shape.sentence and shape.share > 1 - _NEGLIGIBLE):
+        sentences, straight, is_outlier, flags = break_findings(fit, residuals, flags, roots)
         found.checked.append("breaks")
         found.problems += sentences
-        is_broken = bool(sentences)
-    _report_rows(found, fit, flags, are_flagged=not (seasonal or is_broken))
-    # Outliers are left out, as they would set off every test of pattern.
-    rows = np.flatnonzero(~is_outlier)
-    residuals = residuals.of_rows(rows)
-    if residuals.df < _FEWEST_DF or residuals.are_zero:
-        return found
-    if np.isfinite(levels := _levels(fit)[rows]).all():
-        residuals = _check_curvature(found, fit, residuals, levels, rows)
-        if residuals.are_zero:
-            return found
-        _check_spread(found, fit, residuals.values, levels)
-    _check_serial_correlation(found, fit, residuals)
+        found.flags = influence.Flags(is_outlier.astype(float), flags.is_influential)
+        if straight is not residuals:
+            residuals, shape = straight, _misfit(fit, straight, is_outlier, roots)
+    _report_rows(found, fit, flags, own_flags)
+    if shape:
+        _check_patterns(found, fit, residuals, shape, np.flatnonzero(~found.flags.is_outlier))
     return found
 
 
+def upheld_flags(fit: Fit, cycles: Callable[[], Sequence[Cycle]]) -> influence.Flags:
+    """The fit's own flags, less those that are only signs of a fault in the model."""
+    own = influence.flags(fit)
+    if not (own.is_outlier | own.is_influential).any():
+        return own
+    if (upheld := diagnose(fit, cycles()).flags) is None:
+        return influence.Flags(0 * own.outlier_side, np.zeros_like(own.is_influential))
+    is_influential = own.is_influential & (upheld.is_influential | upheld.is_outlier)
+    return influence.Flags(own.outlier_side * upheld.is_outlier, is_influential)
+
+
 def _root_weights(fit: Fit) -> Floats:
-    roots = np.broadcast_to(fit.sample.root_weights, fit.sample.n)
-    return np.asarray(roots / roots.max())
+    roots = np.asarray(fit.sample.root_weights)
+    return np.broadcast_to(roots / roots.max(), fit.sample.n)
 
 
-def _levels(fit: Fit) -> Floats:
-    """The fitted values on the fit's scale, centred."""
-    levels = fit.scale.transformed(fit.sample.y - fit.residuals)
-    if not np.ptp(levels) > 1e-12 * np.abs(levels).max():
-        levels = fit.sample.x[0]  # a symmetric U leaves the line flat, but still bends with x
-    return _centred(levels)
-
-
-def _centred(values: Floats) -> Floats:
-    """Each row less its mean, over its range."""
-    means, ranges = values.mean(axis=-1, keepdims=True), np.ptp(values, axis=-1, keepdims=True)
-    return np.asarray((values - means) / ranges)
+def _misfit(
+    fit: Fit, residuals: Residuals, is_left_out: NDArray[np.bool_], roots: Floats
+) -> Misfit | None:
+    """None if too little is left for any test of pattern."""
+    rows = np.flatnonzero(~is_left_out)
+    residuals = residuals.of_rows(rows)
+    if residuals.df < _FEWEST_DF or residuals.are_zero:
+        return None
+    return misfit(fit, residuals, rows, roots, _SIGNIFICANCE)
 
 
 def _check_collinearity(found: Diagnosis, fit: Fit) -> None:
@@ -124,18 +140,49 @@ def _check_season(
         return None
     length = max(significant, key=lambda test: test.f).cycle.length
     cycle = next(cycle for cycle in cycles if cycle.length == length)  # with all the rows
+    y = fit.sample.y[ordinary]
+    if has_a_rival(residuals.of_rows(ordinary), cycle.of_rows(ordinary), roots[ordinary], y) and (
+        has_a_rival(residuals, cycle, roots, fit.sample.y)
+    ):
+        return None
     found.problems.append(
         f"Season: the residuals repeat every {length} {cycle.step}s, which the model leaves out. "
-        f"Use LSQ_FORECAST with a season of {length}, or add to x a column of words that names "
-        f"each {cycle.step} of the cycle."
+        f'Use LSQ_FORECAST with a season of {length}, or fit the "linear" or "exp" model '
+        f"with a further x column of words that names each {cycle.step} of the cycle."
     )
     return cycle.taken_out(residuals, roots)
 
 
-def _report_rows(found: Diagnosis, fit: Fit, flags: influence.Flags, *, are_flagged: bool) -> None:
-    """`are_flagged` is whether LSQ_RESIDUALS flags the same rows."""
+def _check_weights(
+    found: Diagnosis, fit: Fit, residuals: Residuals, flags: influence.Flags
+) -> influence.Flags | None:
+    """The flags under better weights, if there are some that leave no pattern."""
+    roots = _root_weights(fit)
+
+    def better_for(rows: NDArray[np.intp]) -> Reweighting | None:
+        return better_weights(fit, residuals, roots, rows, flags.is_outlier, _SIGNIFICANCE)
+
+    if not (better := better_for(np.arange(len(roots)))):
+        return None
+    weighted = residuals.reweighted(better.roots / roots)
+    sides = influence.flags(fit, weighted).outlier_side
+    if sides.any() and not better_for(np.flatnonzero(sides == 0)):
+        return None  # only outliers made these weights look good
+    shape = _misfit(fit, weighted, sides != 0, better.roots)
+    ordinary = weighted.of_rows(np.flatnonzero(sides == 0))
+    # A wrong shape, or a series that wanders, leaves large residuals at one end too.
+    if not shape or shape.sentence or _serial_p(ordinary) < _SIGNIFICANCE:
+        return None
+    found.problems.append(_uneven_spread(fit, f'"{better.word}" weights'))
+    return influence.Flags(sides, np.zeros(len(sides), bool))
+
+
+def _report_rows(found: Diagnosis, fit: Fit, flags: influence.Flags, own: influence.Flags) -> None:
+    """`own` are the flags with no other fault allowed for."""
     cooks = fit.inference.cooks_distances
-    found.checked += ["outliers", "influential rows"] if np.isfinite(cooks).any() else ["outliers"]
+    found.checked.append("outliers")
+    if np.isfinite(cooks).any():
+        (found.doubts if (cooks > 1).any() else found.checked).append("influential rows")
     for index in _worst(flags.is_outlier, np.abs(fit.curve.regression.scaled_residuals)):
         side = "above" if flags.outlier_side[index] > 0 else "below"
         effect = ", and it moves the fit a lot" if flags.is_influential[index] else ""
@@ -145,7 +192,7 @@ def _report_rows(found: Diagnosis, fit: Fit, flags: influence.Flags, *, are_flag
             "Check it for a mistake."
         )
     if (more := np.count_nonzero(flags.is_outlier) - _MOST_NAMED) > 0:
-        where = " LSQ_RESIDUALS flags them all." if are_flagged else ""
+        where = " LSQ_RESIDUALS flags them all." * bool(own.is_outlier[flags.is_outlier].all())
         found.problems.append(f"Outliers not named here: {more:,}.{where}")
     for index in _worst(flags.is_influential & ~flags.is_outlier, cooks):
         found.problems.append(
@@ -159,64 +206,41 @@ def _worst(flagged: NDArray[np.bool_], sizes: Floats) -> list[int]:
     return sorted(indexes[np.argsort(-sizes[indexes])[:_MOST_NAMED]].tolist())
 
 
-def _is_significant(explained: float, total: float, df: int, tries: int = 1) -> bool:
-    """The t test of one term, the best of so many tried, which explains this much of a total."""
-    if not explained > 0:
-        return False
-    t = math.sqrt(df * explained / max(total - explained, 1e-30 * total))
-    return bool(t_tails(t, df) < _SIGNIFICANCE / tries)
+def _check_patterns(
+    found: Diagnosis, fit: Fit, residuals: Residuals, shape: Misfit, rows: NDArray[np.intp]
+) -> None:
+    if not np.isnan(shape.p):
+        found.record("curvature", shape.p, len(rows))
+    if shape.sentence:
+        found.problems.append(shape.sentence)
+        residuals = residuals.with_terms(shape.terms)
+    residuals = residuals.of_rows(rows)
+    if residuals.are_zero or (shape.sentence and shape.share > _NEARLY_ALL):
+        return  # what is left is the rest of the same bend
+    if np.isfinite(levels := levels_of(fit)[rows]).all() and found.record(
+        "uneven spread", uneven_spread_p(residuals.values, levels), len(rows)
+    ):
+        found.problems.append(_uneven_spread(fit, "weights"))
+    _check_serial_correlation(found, fit, residuals)
 
 
-def _check_curvature(
-    found: Diagnosis, fit: Fit, residuals: Residuals, levels: Floats, rows: NDArray[np.intp]
-) -> Residuals:
-    """Gives the residuals with any bend taken out, for the later tests."""
-    x, roots, cures = fit.sample.x, _root_weights(fit)[rows], []
-    # Ramsey's RESET tries powers of the fit. With several x, that can miss a bend in one of them.
-    trials = [(levels**2)[None], (levels**3)[None]]
-    if len(x) == 1:
-        advice = [["Try another model; LSQ_COMPARE sets five side by side."]] * 2
-    else:
-        trials.insert(0, _centred(x.take(rows, axis=1)) ** 2)
-        advice = [[f"Add a column for the square of {quoted(name)}." for name in fit.sample.names]]
-        advice += [['Add squares of the x columns, or try the "interactions" model.']] * 2
-    for columns, sentences in zip(trials, advice, strict=True):
-        columns *= roots
-        explained = residuals.explained_by_each(columns)
-        if residuals.are_zero or np.isnan(explained).all():
-            continue
-        if "curvature" not in found.checked:
-            found.checked.append("curvature")
-        best = int(np.nanargmax(explained))
-        if _is_significant(explained[best], residuals.sse, residuals.df - 1, len(columns)):
-            cures.append(sentences[best])
-            residuals = residuals.with_terms(columns[best][None])
-    if cures:
-        found.problems.append(
-            f"Curvature: the residuals bend, so the model misses the shape of the data. {cures[0]}"
-        )
-    return residuals
+def _uneven_spread(fit: Fit, weights: str) -> str:
+    cure = (
+        f'the usual standard errors mislead. Use {weights}, or "hc3" errors in LSQ_COEF.'
+        if fit.inference.has_standard_errors
+        else f"the noisiest rows count for too much. Use {weights}, or fit ln y."
+    )
+    return f"Uneven spread: the residuals' size changes with the fitted value, so {cure}"
 
 
-def _check_spread(found: Diagnosis, fit: Fit, residuals: Floats, levels: Floats) -> None:
-    """Koenker's form of the Breusch–Pagan test."""
-    found.checked.append("uneven spread")
-    squares, levels = residuals**2 - np.mean(residuals**2), levels - levels.mean()
-    explained = (squares @ levels) ** 2 / (levels @ levels)
-    if _is_significant(explained, float(squares @ squares), len(levels) - 2):
-        cure = (
-            'the usual standard errors mislead. Use weights, or "hc3" errors in LSQ_COEF.'
-            if fit.inference.has_standard_errors
-            else "the noisiest rows count for too much. Use weights, or fit ln y."
-        )
-        found.problems.append(
-            f"Uneven spread: the residuals' size changes with the fitted value, so {cure}"
-        )
+def _serial_p(residuals: Residuals) -> float:
+    """A few residuals that alternate in sign are common in made-up data, and do no harm."""
+    alternate = len(residuals.values) < _FEW_ROWS and residuals.autocorrelation < 0
+    return 1.0 if alternate else residuals.autocorrelation_p
 
 
 def _check_serial_correlation(found: Diagnosis, fit: Fit, residuals: Residuals) -> None:
-    found.checked.append("serial correlation")
-    if not residuals.autocorrelation_p < _SIGNIFICANCE:
+    if not found.record("serial correlation", _serial_p(residuals), len(residuals.values)):
         return
     r = residuals.autocorrelation
     cure = (

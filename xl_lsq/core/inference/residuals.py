@@ -11,6 +11,7 @@ from ..models.fit import Fit
 from ..solver.regression import externally_studentized, internally_studentized, leverages_of
 
 _ROUNDING = 1e-16  # a sum of squares this far below what it was taken from is rounding error
+_MANY_ROWS = 10_000  # with which the terms no longer matter to the Durbin–Watson test
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,22 @@ class Residuals:
 
     @property
     def autocorrelation_p(self) -> float:
-        """For independent errors it is about normal, with a mean of −1/n and a variance of 1/n."""
-        n = len(self.values)
-        return math.erfc(abs(self.autocorrelation + 1 / n) * math.sqrt(n / 2))
+        """Durbin and Watson's test, by a beta distribution with the statistic's exact moments."""
+        from scipy import special
+
+        n, df, steps = len(self.values), self.df, np.diff(self.values)
+        # The traces of MA and (MA)², where M makes residuals and A sums squared differences.
+        differences = np.diff(self.terms[: len(self.terms) * (n < _MANY_ROWS)])
+        second, products = np.diff(differences, prepend=0, append=0), differences @ differences.T
+        trace = 2 * (n - 1) - products.trace()
+        trace_of_square = 6 * n - 8 - 2 * np.sum(second**2) + np.sum(products**2)
+        mean = trace / df / 4
+        variance = (df * trace_of_square - trace**2) / (df**2 * (df + 2)) / 8
+        if not variance > _ROUNDING:
+            return 1.0
+        size = mean * (1 - mean) / variance - 1
+        below = special.betainc(mean * size, (1 - mean) * size, steps @ steps / self.sse / 4)
+        return 2 * float(min(below, 1 - below))
 
     def studentized(self) -> Floats:
         internal = internally_studentized(self.values, leverages_of(self.terms), self.df)
@@ -64,12 +78,23 @@ class Residuals:
         terms, values = self.terms, self.values
         return _refitted(terms[:, 1:] - r * terms[:, :-1], values[1:] - r * values[:-1])
 
-    def explained_by_each(self, columns: Floats) -> Floats:
-        """How much each alone would take off the SSE. NaN for one that the terms explain."""
-        new_parts = columns - (columns @ self.terms.T) @ self.terms
-        squares = np.vecdot(new_parts, new_parts)
-        is_new = squares > _ROUNDING * np.vecdot(columns, columns)
-        return np.asarray((new_parts @ self.values) ** 2 / np.where(is_new, squares, np.nan))
+    def reweighted(self, factors: Floats) -> "Residuals":
+        """Had each row been multiplied by its factor."""
+        terms = np.linalg.qr((self.terms * factors).T).Q.T
+        values = self.values * factors
+        values -= (terms @ values) @ terms
+        return Residuals(terms, values * math.sqrt(self.sse / (values @ values)))
+
+    def new_parts(self, columns: Floats) -> tuple[Floats, Floats]:
+        """Of what each column adds to the terms: the correlations, and products with the values.
+
+        Both are zero for a column that the terms explain.
+        """
+        parts = columns - (columns @ self.terms.T) @ self.terms
+        products = parts @ parts.T
+        is_new = products.diagonal() > _ROUNDING * np.vecdot(columns, columns)
+        lengths = np.sqrt(np.where(is_new, products.diagonal(), np.inf))
+        return products / np.outer(lengths, lengths), parts @ self.values / lengths
 
     def with_terms(self, columns: Floats) -> "Residuals":
         """Had these been terms too. One that the others explain adds nothing."""

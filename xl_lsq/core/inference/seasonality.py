@@ -12,17 +12,23 @@ from .residuals import Residuals
 
 _FEWEST_DF = 3
 _LEAST_SHARE = 0.1  # of the SSE: in long data, a season can be certain and yet too slight to matter
+_LEAST_BEYOND_A_RIVAL = 0.05
 
 
 class Cycle(NamedTuple):
     """A season that the data might have."""
 
-    seasons: NDArray[np.intp]  # each row's place in the cycle, such as 0 to 11 for months
+    periods: NDArray[np.intp]  # each row's time, in steps from 0
     length: int
     step: str  # such as "month"
 
+    @property
+    def seasons(self) -> NDArray[np.intp]:
+        """Each row's place in the cycle, such as 0 to 11 for months."""
+        return self.periods % self.length
+
     def of_rows(self, rows: NDArray[np.intp]) -> "Cycle":
-        return self._replace(seasons=self.seasons[rows])
+        return self._replace(periods=self.periods[rows])
 
     def taken_out(self, residuals: Residuals, root_weights: Floats) -> Residuals:
         indicators = self.seasons == np.arange(self.length)[:, None]
@@ -39,7 +45,30 @@ def season_tests(
     residuals: Residuals, cycles: Sequence[Cycle], root_weights: Floats
 ) -> list[SeasonTest]:
     """Leaves out a cycle that the rows are too few to test, or that the terms already allow for."""
+    # The indicators add up to a constant, so a model that lacks one would seem to lack a season.
+    residuals = residuals.with_terms(root_weights[None]) if cycles else residuals
     return [test for cycle in cycles if (test := _test(residuals, cycle, root_weights))]
+
+
+def has_a_rival(residuals: Residuals, cycle: Cycle, root_weights: Floats, y: Floats) -> bool:
+    """Whether a smooth curve, or one step that makes y's trend, leaves the season little to add.
+
+    Over a few cycles, indicators and a line can imitate either.
+    """
+    time = cycle.periods / cycle.periods.max() - 0.5
+    rivals = [time ** np.arange(4)[:, None]]
+    straight = residuals.with_terms(rivals[0][:2] * root_weights)
+    # What a step after each period would explain, from running sums.
+    columns = (*straight.terms, straight.values, root_weights)
+    sums = np.array([np.bincount(cycle.periods, c * root_weights) for c in columns]).cumsum(axis=1)
+    heights, squares = -sums[-2], sums[-1] - np.sum(sums[:-2] ** 2, axis=0)
+    is_with_the_trend = (heights * ((time - time.mean()) @ y) > 0) & (squares > 1e-9)
+    if is_with_the_trend.any():
+        last = np.argmax(np.where(is_with_the_trend, heights**2 / squares, 0))
+        rivals.append(np.vstack([rivals[0][:2], cycle.periods > last]))
+    rests = (residuals.with_terms(rival * root_weights) for rival in rivals)
+    least = _LEAST_BEYOND_A_RIVAL * residuals.sse
+    return any(_explained(rest, cycle.seasons, root_weights)[0] < least for rest in rests)
 
 
 def _test(residuals: Residuals, cycle: Cycle, root_weights: Floats) -> SeasonTest | None:
