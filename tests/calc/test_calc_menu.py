@@ -133,8 +133,9 @@ def test_dates_get_a_trend_in_words_and_a_date_axis(calc, command):
         "system = sheet.Charts[0].EmbeddedObject.FirstDiagram.CoordinateSystems[0]\n"
         "scale = system.getAxisByDimension(0, 0).ScaleData\n"
         "step = scale.TimeIncrement.MajorTimeInterval\n"
-        "result = scale.AxisType, step.Number, step.TimeUnit, len(scale.Categories.Values.Data)"
-    ) == [4, 3, 1, 24]  # a date axis, with a label every 3 months
+        "count, base = len(scale.Categories.Values.Data), scale.TimeIncrement.TimeResolution\n"
+        "result = scale.AxisType, step.Number, step.TimeUnit, count, base"
+    ) == [4, 3, 1, 24, 0]  # a date axis, with a label every 3 months and a place for each day
 
 
 def test_the_legend_outlives_the_source_sheet(calc):

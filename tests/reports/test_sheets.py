@@ -19,20 +19,6 @@ NOISE = np.random.default_rng(0).normal(size=24)
 REVENUE = (119_000 + 2630 / 30.4375 * (DAYS - DAYS[0]) + 30 * NOISE).round()
 
 
-@pytest.fixture
-def made(run, tmp_path):
-    def made(command, *options, **columns):
-        """What the command prints, and its sheet."""
-        rows = [columns, *zip(*columns.values(), strict=True)]
-        (tmp_path / "in.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
-        out = tmp_path / "out.xlsx"
-        code, output, error = run(command, tmp_path / "in.csv", "-o", out, "--force", *options)
-        assert (code, error) == (0, "")
-        return output, openpyxl.load_workbook(out, data_only=True).active
-
-    return made
-
-
 def texts(sheet):
     return [c for row in sheet.iter_rows(values_only=True) for c in row if isinstance(c, str)]
 

@@ -3,6 +3,7 @@
 import math
 
 from ..cells.findings import dropped_rows, time_readings
+from ..cells.time.wraps import wraps
 from ..cells.values import Cell
 from ..core.errors import NUM, counted, printable, quoted
 from ..reports.forecast_report import ForecastReport
@@ -62,7 +63,7 @@ def report_lines(report: RegressionReport) -> list[str]:
 
 def worked_table_lines(table: WorkedTable, *, abridged: bool) -> list[str]:
     data = table.selection.data
-    lines = [*table.selection.notes, *dropped_rows(data), *time_readings(data), ""]
+    lines = [*table.selection.notes, *dropped_rows(data), *time_readings(data), *wraps(data), ""]
     columns = []
     for digits, heading, values, total in zip(table.digits, *table.worked, strict=True):
         figures = [*values.tolist(), total]

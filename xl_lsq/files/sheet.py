@@ -26,6 +26,7 @@ class Sheet(NamedTuple):
     locale: Locale
     is_1904: bool = False
     is_text_file: bool = False
+    is_duration: NDArray[np.bool_] | None = None  # which of the dates; a text file does not say
 
     def within(self, area: Area) -> tuple[slice, slice]:
         return (
@@ -50,8 +51,10 @@ class Sheet(NamedTuple):
         serials = self.block.numbers[cells][self.is_date[cells]]
         if not len(serials):
             return None
-        if serials.max() < 1:
-            return "hh:mm:ss"
+        if self.is_duration is not None and self.is_duration[cells].any():
+            return "[h]:mm:ss"
+        if 0 <= serials.min() < 1:  # which is before the first date
+            return "hh:mm:ss" if serials.max() < 1 else "[h]:mm:ss"
         return "yyyy-mm-dd hh:mm:ss" if (serials % 1).any() else "yyyy-mm-dd"
 
 

@@ -115,10 +115,12 @@ class Workbook:
             if table.sheet == name and table.has_totals:
                 is_within = np.isin(numbers[1], range(table.area.left, table.area.right + 1))
                 block = block.blanked(np.outer(np.equal(numbers[0], table.area.bottom), is_within))
-        is_date = np.zeros(block.shape, dtype=bool)
-        for place in dates:
-            is_date[place] = True
-        return Sheet(name, block, is_date, *numbers, self.locale, self.is_1904)
+        is_date, is_duration = np.zeros((2, *block.shape), dtype=bool)
+        for i, j in dates:
+            is_date[i, j], is_duration[i, j] = True, isinstance(saved[i][j], dt.timedelta)
+        return Sheet(
+            name, block, is_date, *numbers, self.locale, self.is_1904, is_duration=is_duration
+        )
 
     def _saved(self, name: str) -> tuple[Numbers, Rows]:
         source = self._reader.get_sheet_by_name(name, load_merged_cells=False)

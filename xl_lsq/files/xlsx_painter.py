@@ -98,6 +98,8 @@ class Painter:
 
     def _chart(self, chart: Chart, widths: dict[int, float]) -> None:
         drawn = self.workbook.add_chart({"type": "scatter" if chart.is_scatter else "line"})
+        if chart.x.scale == "dates":
+            _place_points_by_day(drawn)
         for series in chart.series:
             paint = {"color": series.colour}
             dots = {"type": "circle", "size": series.marker_size, "fill": paint, "border": paint}
@@ -121,6 +123,20 @@ class Painter:
         pixels = sum(int(width * 7 + 5) for width in characters)
         drawn.set_size({"width": pixels - 2, "height": area.height * _ROW_PIXELS - 2})
         self.sheet.insert_chart(area.top - 1, area.left - 1, drawn, {"description": chart.title})
+
+
+def _place_points_by_day(chart: Any) -> None:
+    """A date axis with no base unit moves sparse points to the start of their month or year.
+
+    XlsxWriter has no option for it. In the schema it follows the label offset.
+    """
+    write_offset = chart._write_label_offset
+
+    def write_both(offset: int) -> None:
+        write_offset(offset)
+        chart._xml_empty_tag("c:baseTimeUnit", [("val", "days")])
+
+    chart._write_label_offset = write_both
 
 
 def _axis(axis: Axis) -> dict[str, Any]:

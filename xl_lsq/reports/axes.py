@@ -20,6 +20,10 @@ _DATE_STEPS = (
         for step in (1, 2, 5, 10, 20, 50, 100, 1000)
     ),
 )
+_CLOCK_STEPS = (  # in days
+    *(count * unit / 86_400 for unit in (1, 60) for count in (1, 2, 5, 10, 15, 30)),
+    *(hours / 24 for hours in (1, 2, 3, 6, 12, 24)),
+)
 _SHORTEST = 0.9  # February, over the mean month
 _LEAST_LOG_RATIO = 100
 
@@ -27,7 +31,7 @@ _LEAST_LOG_RATIO = 100
 def date_axis(title: str, serials: Floats, *, is_live: bool = False) -> Axis:
     """For whole days. A live axis has no fixed end, which would hide a date typed in later."""
     days = np.unique(serials)
-    # No step is shorter than the data's own, which Excel takes for the axis's base unit.
+    # No step is shorter than the data's own.
     least = max(float(np.ptp(days)) / _MOST_LABELS, _SHORTEST * np.diff(days).min(initial=np.inf))
     long_enough = (a for a in _DATE_STEPS if (a.step or 0) * _DAYS_IN[a.step_unit] >= least)
     axis = next(long_enough, _DATE_STEPS[0])._replace(title=title)
@@ -48,14 +52,28 @@ def number_axis(
     """From a round number just below the values to one just above."""
     axis, low, high = Axis(title, axis_format(values, cell_format)), values.min(), values.max()
     least = float(high / most_labels - low / most_labels)
-    if not 1e-9 * max(abs(low), abs(high), 1e-290) < least < 1e300 or ":" in axis.number_format:
+    if ":" in axis.number_format and least:
+        least = max(least, _CLOCK_STEPS[0])
+    elif not 1e-9 * max(abs(low), abs(high), 1e-290) < least < 1e300:
         return axis
-    if not (values % 1).any():
+    if least < 1 and (values == values.round()).all():
         least = max(least, 1)
     power = 10.0 ** math.floor(math.log10(least))
     step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
+    if ":" in axis.number_format and least < 1:
+        step = next(step for step in _CLOCK_STEPS if step >= least)
     ends = math.floor(low / step) * step, math.ceil(high / step) * step
     return axis._replace(minimum=ends[0], maximum=ends[1], step=step)
+
+
+def live_axis(title: str, values: Floats, cell_format: str) -> Axis:
+    """It has no fixed ends, which would hide a value typed in later. Times tick on round ones."""
+    axis = Axis(title, axis_format(values, cell_format))
+    if ":" not in axis.number_format:
+        return axis
+    # Excel starts an axis at zero unless the values lie within a sixth of the greatest.
+    spanned = np.append(values, 0) if values.min() < values.max() * 5 / 6 else values
+    return axis._replace(step=number_axis(title, spanned, cell_format, _MOST_LABELS + 2).step)
 
 
 def spans_decades(values: Floats) -> bool:

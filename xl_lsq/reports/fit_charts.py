@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from ..cells.addresses import Area
 from ..cells.values import Cell, number_grid
 from ..core.arithmetic.decimals import Floats
-from ..core.inference.intervals import intervals
+from ..core.inference.intervals import Errors, intervals
 from ..core.models.fit import Fit
+from ..core.models.uncertainty import KnownVariance
 from . import axes, styles
 from .layout import Axis, Chart, Column, Entry, Series, Style
-from .styles import axis_format, digits_for
+from .styles import axis_format, digits_for_each
 from .time_trend import Time
 
 LEVEL = 0.95
@@ -35,11 +36,13 @@ class _Along(NamedTuple):
 class FitCharts:
     """The charts go from row `top`, across `width` columns, with their values on the right."""
 
-    def __init__(self, fit: Fit, time: Time | None, top: int, width: int, x_format: str) -> None:
+    def __init__(
+        self, fit: Fit, errors: Errors, time: Time | None, top: int, width: int, x_format: str
+    ) -> None:
         """`x_format` is that of time, or else of the first x."""
         self.columns: list[Column] = []
         self.widths = {width + 1: 4.0}
-        self._fit, self._shown = fit, _shown_rows(fit.residuals)
+        self._fit, self._errors, self._shown = fit, errors, _shown_rows(fit.residuals)
         self._fitted = fit.sample.y - fit.residuals
         note = "What the charts plot"
         if len(self._shown) < fit.sample.n:
@@ -60,7 +63,7 @@ class FitCharts:
         self.bottom = self.charts[-1].area.bottom
 
     def _column(self, heading: str, values: Floats, number_format: str = "General") -> Area:
-        digits = digits_for(values)
+        digits = digits_for_each(values)
         style = digits.applied_to(styles.ASIDE)
         if number_format != "General":
             style = replace(style, number_format=number_format)
@@ -86,6 +89,8 @@ class FitCharts:
             x_format = "yyyy-mm-dd" if x_format == "General" else x_format
             if axes.fits_a_date_axis(x):
                 return self._along(title, x, axes.date_axis(title, x), x_format)
+        elif time.is_clock:
+            x_format = "[h]:mm:ss" if x_format == "General" else x_format
         elif len(time.x) == len(x) and np.ptp(x) < MOST_POINTS:
             # Every period has a place, so that one that was skipped leaves a gap.
             step = np.gcd.reduce((x - x.min()).astype(np.int64))
@@ -126,6 +131,8 @@ class FitCharts:
         weights, kind = sample.weights_at(at, fit.predict(at)), "prediction"
         if weights is None or np.isnan(weights).any():
             weights, kind = np.full(len(curve_x), np.inf), "confidence"
+        if self._errors.kind == "known":
+            fit = replace(fit, inference=KnownVariance(fit.curve, fit.inference))
         fitted, lower, upper = intervals(fit, at, LEVEL, weights)
         band = f"{LEVEL:.0%} {kind} interval"
         plotted = [sample.y]
@@ -159,10 +166,10 @@ class FitCharts:
         from scipy import special
 
         ordered, n = np.sort(np.nan_to_num(self._fit.scaled_residuals)), self._fit.sample.n
-        # Blom's plotting positions.
-        quantiles, shown = special.ndtri((np.arange(n) + 0.625) / (n + 0.25)), _shown_rows(ordered)
+        shown = _shown_rows(ordered)
+        quantiles = special.ndtri((shown + 0.625) / (n + 0.25))  # at Blom's plotting positions
         points = (
-            self._column("Normal quantile", quantiles[shown]),
+            self._column("Normal quantile", quantiles),
             self._column("Scaled residual", ordered[shown]),
         )
         ends = self._column("Ends", quantiles[[0, -1]])

@@ -200,8 +200,8 @@ class LineSummary:
             )
         if not (isinstance(a.value, str) and isinstance(b.value, str)):
             return b if isinstance(a.value, str) else a
-        text = f'=SUBSTITUTE({a.text[1:]}&" + "&{b.text[1:]},"+ -","− ")'
-        return Formula(text, f"{a.value} + {b.value}".replace("+ -", "− "))
+        text = f'=SUBSTITUTE(SUBSTITUTE({a.text[1:]}&" + "&{b.text[1:]},"+ -","− "),"− -","+ ")'
+        return Formula(text, f"{a.value} + {b.value}".replace("+ -", "− ").replace("− -", "+ "))
 
     def trend(self) -> Formula:
         assert self._time

@@ -33,6 +33,7 @@ class RegressionReport(NamedTuple):
     sections: list[Grid]
     notes: list[str]  # on how to read the coefficients
     fit: Fit
+    errors: Errors
     time: Time | None
     x_format: str
 
@@ -54,6 +55,7 @@ class RegressionReport(NamedTuple):
             sections=summary_sections(analysis, LEVEL, errors),
             notes=[*_base_levels(data), *_unit_of_time(fit, time), *_kind_of_errors(errors)],
             fit=fit,
+            errors=errors,
             time=time,
             x_format=selection.x_format(time.column if time else 0),
         )
@@ -78,7 +80,9 @@ class RegressionReport(NamedTuple):
             widths |= {
                 j: max(widths[j], len(text) + 2.0) for j, text in enumerate(row[1:], start=2)
             }
-        charts = FitCharts(self.fit, self.time, len(lines) + 2, _COLUMNS, self.x_format)
+        charts = FitCharts(
+            self.fit, self.errors, self.time, len(lines) + 2, _COLUMNS, self.x_format
+        )
         return Report(
             area=Area(
                 1,
@@ -103,6 +107,9 @@ def _unit_of_time(fit: Fit, time: Time | None) -> Iterator[str]:
     if time and time.is_serial:
         name, zero = quoted(fit.sample.names[time.variable]), f"{epoch():%Y-%m-%d}"
         yield f"In these coefficients {name} counts days from {zero}, as a spreadsheet's dates do."
+    elif time and time.is_clock:
+        name = quoted(fit.sample.names[time.variable])
+        yield f"In the equation and these coefficients {name} counts days, so an hour is 1/24."
 
 
 def _base_levels(data: Observations) -> Iterator[str]:
@@ -114,7 +121,7 @@ def _base_levels(data: Observations) -> Iterator[str]:
 
 def _kind_of_errors(errors: Errors) -> Iterator[str]:
     if errors.kind == "known":
-        yield "The coefficients' standard errors take each weight to be exactly 1/σ²."
+        yield "The standard errors and the chart's band take each weight to be exactly 1/σ²."
     elif errors != CLASSIC:
         name = "Newey–West (HAC)" if errors.kind == "hac" else errors.kind.upper()
         lags = "" if errors.lags is None else f", with {counted(errors.lags, 'lag')}"

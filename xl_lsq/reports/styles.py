@@ -1,6 +1,7 @@
 """The look of every report, and number formats that suit the figures in them."""
 
 import math
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from .layout import Style
 NAVY, ORANGE, _GREY, _PALE = "#1F3864", "#D9730D", "#595959", "#E9EEF7"
 PALE_ORANGE, SILVER, GRIDLINE = "#F2BE8A", "#A6A6A6", "#E3E3E3"
 ZERO_WIDTH_SPACE = "\u200b"
+_TEN_MINUTES = 10 / 1440
+_MOST_CHARACTERS = 18
 
 PLAIN = Style()
 INPUT = Style(colour="#0000FF")  # by analysts' custom, typed figures are blue
@@ -69,6 +72,19 @@ def digits_for(values: ArrayLike, significant: int = 6) -> Digits:
     return Digits(most if decimals is None else decimals, largest >= 10_000, decimals is None)
 
 
+def digits_for_each(values: ArrayLike, significant: int = 6) -> Digits:
+    """As `digits_for`, with any more decimals that the smallest value needs to show two digits."""
+    digits, sizes = digits_for(values, significant), np.abs(np.asarray(values, dtype=float))
+    sizes = np.sort(sizes[(sizes > 0) & (sizes < np.inf)])
+    if digits.decimals is None or not digits.rounds:
+        return digits
+    # Where the values cross zero, a few lie near it by chance, and their digits tell nothing.
+    crosses_zero = np.nanmin(values) < 0 < np.nanmax(values)
+    smallest = float(sizes[len(sizes) // 10 if crosses_zero else 0])
+    finer = digits._replace(decimals=max(digits.decimals, rounding_place(smallest, 2)))
+    return finer if finer.width(sizes) <= _MOST_CHARACTERS else Digits(None)
+
+
 def rounding_place(value: float, significant: int) -> int:
     """The number of decimals at which ROUND keeps so many significant digits."""
     return (
@@ -76,11 +92,19 @@ def rounding_place(value: float, significant: int) -> int:
     )
 
 
+def is_elapsed(cell_format: str) -> bool:
+    """Whether it shows a duration, as [h]:mm does."""
+    return bool(re.search(r"\[(h+|m+|s+)]", cell_format, re.IGNORECASE))
+
+
 def axis_format(values: ArrayLike, cell_format: str = "General") -> str:
     """A format short enough for a chart's axis."""
     spread, largest = float(np.ptp(values)), float(np.abs(values).max())
-    if "h:mm" in cell_format.lower():
-        return "hh:mm:ss" if spread < 1 else "d mmm hh:mm" if spread < 7 else "yyyy-mm-dd"
+    if "h:mm" in (code := cell_format.lower()) or "h]:mm" in code:
+        seconds = ":ss" * (spread < _TEN_MINUTES)
+        if is_elapsed(code) or spread < 1:
+            return ("[h]:mm" if is_elapsed(code) else "hh:mm") + seconds
+        return "d mmm hh:mm" if spread < 7 else "yyyy-mm-dd"
     return (
         "#,##0"
         if cell_format == "General" and spread > 100 and 1e4 < largest < 1e13

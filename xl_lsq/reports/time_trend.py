@@ -10,6 +10,7 @@ from ..cells.parsing.text import Kind
 from ..cells.time.axis import DATES, YEARS, TimeAxis, plain_axis
 from ..cells.time.series import TimeSeries
 from ..cells.time.stamps import is_stamp, read_stamps
+from ..cells.time.wraps import wrap_in
 from ..core.arithmetic.decimals import Floats
 from ..core.models.fit import Fit
 from ..core.series import calendar, timeline
@@ -17,16 +18,17 @@ from ..core.series.calendar import MONTHS_IN, UNITS_PER_YEAR
 from ..core.solver.sample import WITHIN_THE_DATA
 from ..tables.selection import Selection, SourceRange
 from .source_formulas import text_literal
-from .styles import rounding_place
+from .styles import is_elapsed, rounding_place
 
 _SIGNIFICANT, _MOST_DECIMALS = 3, 30
 _ROUNDED_UP = 1.0005  # so that 9.999 is written as 10.0, and not 10.00
 _MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
 _PER_YEAR = UNITS_PER_YEAR | {"hour": 8766.0, "minute": 525_960.0, "second": 31_557_600.0}
 # For dates with no step of their own, a rate is per the longest of these that they span twice.
-_SPOKEN_UNITS = ("year", "month", "day", "hour", "minute")
+_CALENDAR_UNITS, _CLOCK_UNITS = ("year", "month", "day"), ("hour", "minute")
 _LITERALS = re.compile(r'"[^"]*"|\[[^]]*]|\\.|general', re.IGNORECASE)
 _COUNTED = re.compile(r"(?:fiscal )?(day|week|month|quarter|year|period)(?: ?(?:no\.?|number|#))?")
+_NOT_MONTHS = re.compile("(?P<week>week|wk|ww)|quarter|qtr", re.IGNORECASE)
 _FEWEST_MONTHS = 4
 _LAST_WRONG_SERIAL = 60  # Excel's calendar is right from March 1900
 
@@ -38,6 +40,7 @@ class Time:
     column: int  # which of the x columns it is
     variable: int  # its row of the sample's x
     series: TimeSeries  # with each time once
+    is_clock: bool = False  # whether x is times of day or durations, which have no date
 
     @property
     def axis(self) -> TimeAxis:
@@ -50,17 +53,18 @@ class Time:
     @property
     def is_serial(self) -> bool:
         """Whether x is the spreadsheet's own number for a date."""
-        return self.axis.is_dates and not self.axis.origin
+        return self.axis.is_dates and not self.axis.origin and not self.is_clock
 
     @cached_property
     def unit(self) -> str:
         """What a rate is per."""
-        if (step := self.series.timeline.step) in (*MONTHS_IN, "week"):
+        if not self.is_clock and (step := self.series.timeline.step) in (*MONTHS_IN, "week"):
             return step
         if not self.axis.is_dates:
             return self.axis.unit
         years = np.ptp(self.x) / _PER_YEAR["day"]
-        return next((unit for unit in _SPOKEN_UNITS if years * _PER_YEAR[unit] >= 2), "second")
+        units = _CLOCK_UNITS if self.is_clock else (*_CALENDAR_UNITS, *_CLOCK_UNITS)
+        return next((unit for unit in units if years * _PER_YEAR[unit] >= 2), "second")
 
     @property
     def x_per_unit(self) -> float:
@@ -155,23 +159,43 @@ def time_in(selection: Selection) -> Time | None:
     for column, (source, predictor, (variable, *_)) in enumerate(columns):
         values, has_dates = sample.x[variable], _has_dates(source)
         # Sorting a long column takes longer than fitting it, so most are ruled out first.
-        if predictor.levels is not None or not (has_dates or (values == values.round()).all()):
+        if predictor.levels is not None or not (has_dates or _are_whole(values)):
+            continue
+        if not predictor.axis and wrap_in(predictor.name, values):
             continue
         x, rows = np.unique(values, return_index=True)
-        axis = predictor.axis or (_dates(x) if has_dates else _whole_numbers(predictor.name, x))
+        if is_clock := has_dates and not predictor.axis and _is_a_clock(source, x):
+            axis: TimeAxis | None = DATES
+        else:
+            axis = predictor.axis or (_dates(x) if has_dates else _whole_numbers(predictor.name, x))
         if axis and len(x) > 1:
-            return Time(column, variable, TimeSeries(sample.keeping(rows).with_x(x[None]), axis))
+            series = TimeSeries(sample.keeping(rows).with_x(x[None]), axis)
+            return Time(column, variable, series, is_clock)
     return None
 
 
+def _are_whole(values: Floats) -> bool:
+    return all((some == some.round()).all() for some in (values[:16], values))
+
+
 def _has_dates(source: SourceRange) -> bool:
+    if is_elapsed(source.number_format):
+        return True
     if re.search("[dmyhs]", _LITERALS.sub("", source.number_format), re.IGNORECASE):
         return True
     return source.cells.marks is not None and bool((source.cells.kinds() == Kind.DATE_TEXT).any())
 
 
+def _is_a_clock(source: SourceRange, x: Floats) -> bool:
+    """x ascends. A timestamp may be formatted as a time alone, but is then a large number."""
+    if is_elapsed(source.number_format):
+        return True
+    has_days = re.search("[dy]", _LITERALS.sub("", source.number_format), re.IGNORECASE)
+    return bool(0 <= x[0] <= x[-1] < calendar.FIRST_YEAR and (x[0] < 1 or not has_days))
+
+
 def _dates(x: Floats) -> TimeAxis | None:
-    """x ascends. Small serial numbers are times of day, or durations."""
+    """x ascends."""
     return DATES if plain_axis(x) == DATES or 0 <= x[0] <= x[-1] < calendar.FIRST_YEAR else None
 
 
@@ -183,7 +207,10 @@ def _whole_numbers(header: str, x: Floats) -> TimeAxis | None:
     if axis == YEARS:
         is_named = re.search(r"\b(year|yr|fy|date|period)\b", header, re.IGNORECASE)
         return YEARS if is_named or (len(x) > 2 and (np.diff(x) == 1).all()) else None
-    # Within one year, 202401 and the months after it are fitted as they stand.
+    # Within one year, 202401 and the periods after it are fitted as they stand.
+    if (named := _NOT_MONTHS.search(header)) and calendar.is_year(x // 100).all():
+        is_one_year = x[0] // 100 == x[-1] // 100
+        return TimeAxis("week" if named["week"] else "quarter") if is_one_year else None
     if len(x) > 2 and (np.diff(x) == 1).all() and is_stamp(x).all():
         stamps = read_stamps(x, WITHIN_THE_DATA, needs_time=True)
         return stamps.axis if stamps else None

@@ -8,6 +8,7 @@ import numpy as np
 from ..cells.addresses import LAST_COLUMN, LAST_ROW, Area, column_letters
 from ..cells.findings import time_readings
 from ..cells.parsing.text import Kind
+from ..cells.time.wraps import wraps
 from ..cells.values import Cell, number_grid
 from ..core.arithmetic.decimals import Floats
 from ..core.errors import NUM, VALUE, LsqError, counted, quoted
@@ -18,7 +19,7 @@ from . import axes, line_summary, styles
 from .layout import Axis, Chart, Column, Entry, Formula, Report, Series, Style
 from .line_summary import LineSummary
 from .source_formulas import SourceFormulas
-from .styles import axis_format, digits_for
+from .styles import axis_format, digits_for, digits_for_each
 from .time_trend import time_in
 
 _SIGNIFICANT_DIGITS = {"x": 6, "y": 6, "ŷ": 5, "x−x̄": 5, "y−ȳ": 5, "residual": 4, "residual²": 4}
@@ -54,7 +55,9 @@ class WorkedTable:
         self.line = LINEAR.fit(sample)
         self.worked = worked_columns(self.line, form)
         self.digits = [
-            digits_for(column, _SIGNIFICANT_DIGITS.get(heading, 7))
+            (digits_for if heading.startswith("residual") else digits_for_each)(
+                column, _SIGNIFICANT_DIGITS.get(heading, 7)
+            )
             for heading, column, _ in zip(*self.worked, strict=True)
         ]
         self.time = time_in(selection)
@@ -120,7 +123,12 @@ class WorkedTable:
     def _notes(self) -> list[str]:
         data = self.selection.data
         subtotals = [f"Left out {counted(len(data.subtotals), 'subtotal')}."]
-        return [*self.selection.notes, *subtotals[: len(data.subtotals)], *time_readings(data)]
+        return [
+            *self.selection.notes,
+            *subtotals[: len(data.subtotals)],
+            *time_readings(data),
+            *wraps(data),
+        ]
 
     def _column_area(self, column: int) -> Area:
         return Area(self._first_row, column, self._last_row, column)
@@ -221,10 +229,10 @@ class WorkedTable:
     def _chart(self, summary: LineSummary, points: list[Area], x_format: str) -> Chart:
         sample = self.line.sample
         line = summary.area("least_x", "greatest_x"), summary.area("first_y", "last_y")
-        x = Axis(sample.names[0], axis_format(sample.x[0], x_format))
+        x = axes.live_axis(sample.names[0], sample.x[0], x_format)
         if self._has_date_axis:
             line, x = (points[0], points[2]), axes.date_axis(x.title, sample.x[0], is_live=True)
-        elif self.time and not self.time.is_serial:
+        elif self.time and not (self.time.is_serial or self.time.is_clock):
             x = axes.count_axis(x.title, self.time)
         series = [
             Series("Data", points[0], points[1], styles.NAVY),

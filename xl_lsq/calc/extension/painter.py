@@ -145,11 +145,13 @@ class Painter:
         else:
             scale.Categories, scale.AutoDateAxis = self._data(drawn, x, "categories"), False
             scale.AxisType = _DATE_AXIS if axis["scale"] == "dates" else _CATEGORY_AXIS
-        if axis["scale"] == "dates" and axis["step"]:
-            unit = _TIME_UNITS.index(axis["step_unit"])
-            scale.TimeIncrement = TimeIncrement(
-                MajorTimeInterval=TimeInterval(int(axis["step"]), unit)
-            )
+        if axis["scale"] == "dates":
+            # Left to itself, Calc moves sparse points to the start of their month or year.
+            increment = TimeIncrement(TimeResolution=_TIME_UNITS.index("days"))
+            if axis["step"]:
+                unit = _TIME_UNITS.index(axis["step_unit"])
+                increment.MajorTimeInterval = TimeInterval(int(axis["step"]), unit)
+            scale.TimeIncrement = increment
         return scale
 
     def _data(self, drawn: Any, address: str, role: str) -> Any:

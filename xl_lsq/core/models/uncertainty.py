@@ -121,3 +121,21 @@ class LeastSquaresInference(Inference):
         squares, leverages = self._internally_studentized**2, self.leverages
         with np.errstate(all="ignore"):
             return squares / self.regression.rank * leverages / (1 - leverages)
+
+
+@dataclass(frozen=True)
+class KnownVariance(Inference):
+    """For intervals where each weight is exactly 1/σ², so that nothing is estimated."""
+
+    estimated: Inference
+
+    @property
+    def df(self) -> float:
+        return np.inf
+
+    @property
+    def sigma(self) -> Decimal:
+        return Decimal(1)
+
+    def variance_at(self, x: Floats) -> Floats:
+        return self.estimated.variance_at(x)
