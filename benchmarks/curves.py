@@ -27,7 +27,7 @@ def _ours(x: Any, y: Any, formula: str, start: dict[str, float]) -> Answer:
 def _curve_fit(x: Any, y: Any, formula: str, start: dict[str, float]) -> Answer:
     curve = NonlinearModel.typed(formula, [*start.items()])
     values, covariance = optimize.curve_fit(
-        lambda x, *p: curve.at(np.array(p), x), x.T, y, [*start.values()]
+        lambda x, *p: curve.formula.at(np.array(p), x), x.T, y, [*start.values()]
     )
     return values, np.sqrt(covariance.diagonal())
 
@@ -36,9 +36,9 @@ def _least_squares(x: Any, y: Any, formula: str, start: dict[str, float]) -> Ans
     curve = NonlinearModel.typed(formula, [*start.items()])
     tight = dict.fromkeys(("ftol", "xtol", "gtol"), 1e-15)
     found = optimize.least_squares(
-        lambda p: curve.at(p, x.T) - y,
+        lambda p: curve.formula.at(p, x.T) - y,
         [*start.values()],
-        lambda p: curve.with_jacobian(p, x.T)[1].T,
+        lambda p: curve.formula.with_jacobian(p, x.T)[1].T,
         max_nfev=10_000,
         **tight,
     )

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import xl_lsq
+from tests.support.curve_trials import CURVES
 from tests.support.grids import column, grid
 from xl_lsq import CellError, evaluate
 from xl_lsq.core.arithmetic.decimals import decimals
@@ -24,7 +25,29 @@ X = np.arange(2.0, 26) / 3
 Y = 5 * np.exp(0.2 * X) + RANDOM.normal(size=24)
 WEIGHTS = RANDOM.uniform(0.3, 3, size=24)
 MODELS = [*MODEL_WORDS, "fourier 2 7.5", "a*x; a=1", "a*EXP(b*x)+c; a=5; b=0.2; c=0", "ends"]
+LACKS = {
+    "LSQ_SLOPE": "use LSQ_FIT",
+    "LSQ_INTERCEPT": "use LSQ_FIT",
+    "LSQ_ANOVA": "define F",
+    "LSQ_INVERSE": "turns within the data",
+    "LSQ_BACKTEST": "does not determine",  # from the first rows alone
+}
 TAKERS = {name: f for name, f in FUNCTIONS.items() if "model" in (a.name for a in f.arguments)}
+# The named curves need data of their own shape.
+SHAPES = {
+    "4pl": (2, 3, 4, 20),
+    "5pl": (2, 4, 3, 20, 1),
+    "logistic": (20, 1, 4),
+    "gompertz": (20, 0.8, 3),
+    "michaelis-menten": (20, 3),
+    "decay": (20, 0.5, 3),
+    "gaussian": (20, 5, 2),
+    "nelson-siegel": (20, -15, 30, 1.5),
+    "svensson": (20, -15, 60, -60, 0.7, 3),
+}
+NOISE = RANDOM.normal(size=24) / 100
+Y_FOR = {name: CURVES[name](X, *truth) + NOISE for name, truth in SHAPES.items()}
+Y_FOR["segmented 2"] = np.interp(X, [0, 3.1, 6.1, 9], [1, 9, 10, 20]) + NOISE
 
 
 class LineThroughTheEnds(Curve):
@@ -68,12 +91,12 @@ def arguments(function, **given):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_every_function_answers_or_says_what_the_model_lacks(model):
+    y = Y_FOR.get(model, Y)
     for name, function in TAKERS.items():
-        call = arguments(function, model=model)
+        call = arguments(function, model=model, data=y, ys=y)
         result = function(*call)
         if isinstance(result, CellError):
-            assert name in ("LSQ_SLOPE", "LSQ_INTERCEPT", "LSQ_ANOVA")
-            assert ("define F" if name == "LSQ_ANOVA" else "use LSQ_FIT") in result.reason
+            assert LACKS[name] in result.reason
         else:
             errors = {cell for row in grid(result) for cell in row if isinstance(cell, CellError)}
             assert errors <= {CellError("#N/A")}, name
@@ -83,29 +106,31 @@ def test_every_function_answers_or_says_what_the_model_lacks(model):
 @pytest.mark.parametrize("weights", [None, WEIGHTS], ids=["plain", "weighted"])
 @pytest.mark.parametrize("model", MODELS)
 def test_every_figure_follows_from_the_predictions(model, weights):
+    y = Y_FOR.get(model, Y)
+
     def call(name, *first):
-        return evaluate(f"LSQ_{name}", *first, Y, X, model, weights)
+        return evaluate(f"LSQ_{name}", *first, y, X, model, weights)
 
     w = np.ones(24) if weights is None else weights
     fitted = np.ravel(call("PREDICT", X))
-    sse = w @ (Y - fitted) ** 2
-    sst = w @ (Y - (0 if model == "origin" else np.average(Y, weights=w))) ** 2
+    sse = w @ (y - fitted) ** 2
+    sst = w @ (y - (0 if model == "origin" else np.average(y, weights=w))) ** 2
     df = 24 - len(call("FIT")[0]) + (model == "mix")  # whose one slope is fixed at 1
     r2 = 1 - sse / sst
     assert [call("SSE"), call("RSQ")] == pytest.approx([sse, r2], rel=1e-12)
     [figures] = call("STAT", [["sse", "df", "se", "ssr"]])
     assert figures == pytest.approx([sse, df, (sse / df) ** 0.5, sst - sse], rel=1e-11)
     assert call("BY", column(*"a" * 24))[1][-2] == pytest.approx(r2, rel=1e-12)
-    assert xl_lsq.fit(X, Y, model, weights).sse == pytest.approx(sse, rel=1e-12)
+    assert xl_lsq.fit(X, y, model, weights).sse == pytest.approx(sse, rel=1e-12)
 
     rows = np.array([row[:2] for row in call("RESIDUALS")])
-    assert rows == pytest.approx(np.column_stack([fitted, Y - fitted]), rel=1e-12, abs=1e-13)
-    bands = evaluate("LSQ_INTERVAL", X, Y, X, model, weights, None, None, w)
+    assert rows == pytest.approx(np.column_stack([fitted, y - fitted]), rel=1e-12, abs=1e-13)
+    bands = evaluate("LSQ_INTERVAL", X, y, X, model, weights, None, None, w)
     assert [row[0] for row in bands] == fitted.tolist()
     if weights is None:
         edges = np.add.outer(fitted, np.array([0, -2, 2]) * (sse / df) ** 0.5)
-        assert np.array(evaluate("LSQ_CHANNEL", Y, X, model)) == pytest.approx(edges, rel=1e-11)
-        [[x, forecast, *_]] = evaluate("LSQ_FORECAST", 1, Y, X, model)
+        assert np.array(evaluate("LSQ_CHANNEL", y, X, model)) == pytest.approx(edges, rel=1e-11)
+        [[x, forecast, *_]] = evaluate("LSQ_FORECAST", 1, y, X, model)
         assert forecast == pytest.approx(call("PREDICT", x), rel=1e-12)
 
     summary = {row[0]: row[1:] for row in call("SUMMARY")}
@@ -113,13 +138,13 @@ def test_every_figure_follows_from_the_predictions(model, weights):
     assert np.add(explained, residual) == pytest.approx(total, rel=1e-12)
     assert explained[0] > 0 or model == "mix"
     if model in ("exp", "power"):
-        sse = w @ np.log(Y / fitted) ** 2
+        sse = w @ np.log(y / fitted) ** 2
     assert residual == pytest.approx([df, sse], rel=1e-11)
 
 
 @pytest.mark.parametrize("model", MODELS[:-1])
 def test_a_fit_can_be_pickled(model):
-    fit = xl_lsq.fit(X, Y, model, WEIGHTS)
+    fit = xl_lsq.fit(X, Y_FOR.get(model, Y), model, WEIGHTS)
     copy = pickle.loads(pickle.dumps(fit))
     assert copy.predict(X + 1).tolist() == fit.predict(X + 1).tolist()
     assert copy.summary().equals(fit.summary())

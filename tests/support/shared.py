@@ -91,3 +91,8 @@ def lines_among(some):
         for c in some
         if c["call"][0] in names and len(c["call"]) == 2 and c["expect"] != CellError("#VALUE!")
     ]
+
+
+def nist_certified_sse(name):
+    text = shared_file(f"data/nist/nonlinear/{name}.dat").read_text()
+    return float(re.search(r"Residual Sum of Squares:\s*(\S+)", text)[1])

@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Collection
 
+import numpy as np
+
 from ..core.errors import NUM, VALUE, LsqError, quoted
 from ..core.inference.intervals import Errors
 from ..core.models.fit import Model
@@ -80,8 +82,11 @@ def parse_errors(cell: Cell) -> Errors:
 
 
 def read_starts(block: Block) -> list[tuple[str, float]]:
-    """A curve's starting values, from rows (or columns) of a name and a number."""
+    """A curve's starting values, from rows (or columns) of a name and a number. A blank is NaN."""
     refuse_errors([block])
+    if min(block.shape) == 1 and not np.isfinite(block.numbers).any():
+        names = (block.label(i, j) for i, j in np.ndindex(block.shape))
+        return [(name, math.nan) for name in names if name]
     for turned in (block, block.transposed()):
         if turned.shape[1] == 2:
             pairs = [
@@ -92,7 +97,9 @@ def read_starts(block: Block) -> list[tuple[str, float]]:
             ]
             has_header = turned.kinds()[0, 1] == Kind.WORD
             starts = filled[1:] if has_header else filled
-            if starts and all(name and math.isfinite(value) for name, value in starts):
+            has_words = (turned.kinds()[int(has_header) :, 1] == Kind.WORD).any()
+            has_names = not np.isfinite(turned.numbers[:, 0]).any()
+            if starts and has_names and not has_words and all(name for name, _ in starts):
                 return starts
     raise LsqError(VALUE, "start must be two columns: each parameter's name, and a number.")
 

@@ -31,9 +31,9 @@ def _udf(function: Function) -> Callable[..., Result]:
             inspect.Parameter(
                 argument.name,
                 inspect.Parameter.POSITIONAL_OR_KEYWORD,
-                default=None if argument.is_optional else inspect.Parameter.empty,
+                default=None if index >= function.required else inspect.Parameter.empty,
             )
-            for argument in function.arguments
+            for index, argument in enumerate(function.arguments)
         ]
     )
 

@@ -73,7 +73,7 @@ def _settings(environment: Environment) -> str:
 def _wrapper(function: Function) -> str:
     name = function.name
     names = [a.name + "_" * (a.name in _RESERVED_WORDS) for a in function.arguments]
-    optional = ["Optional " * argument.is_optional for argument in function.arguments]
+    optional = ["Optional " * (index >= function.required) for index in range(len(names))]
     parameters = (f"{o}ByVal {n} As Variant" for o, n in zip(optional, names, strict=True))
     return "\n".join(
         [

@@ -44,10 +44,14 @@ _DEGREE = Reader(
 _CURVE = Reader(
     (
         Argument("formula", 'A curve in x (or x1, x2…), such as "a*(1-EXP(-b*x))".'),
-        Argument("start", "Two columns: each parameter's name, and a value to start from."),
+        Argument(
+            "start",
+            "Two columns: each parameter's name, and a value to start from, which may be blank.",
+            is_optional=True,
+        ),
     ),
     lambda formula, start: NonlinearModel.typed(
-        str(single_cell(formula, "formula")), read_starts(start)
+        str(single_cell(formula, "formula")), [] if start is None else read_starts(start)
     ),
 )
 
@@ -100,7 +104,7 @@ def fit_poly(model: Annotated[Model, _DEGREE], data: Data, weights: Weights) -> 
 
 @worksheet_function("a*x^b", Ref("G1:H2"), BLOCK, explain=_explain)
 def fit_curve(model: Annotated[Model, _CURVE], data: Data, weights: Weights) -> Result:
-    """The parameters of any curve that you type, in a row, in the order of start."""
+    """The parameters of any curve that you type, in a row: those of start, and then the rest."""
     return figure_grid([data.analysed(model, weights).fit.coefficients])
 
 

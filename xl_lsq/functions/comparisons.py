@@ -23,9 +23,10 @@ from ..core.inference.intervals import Errors, t_ratios
 from ..core.inference.statistics import statistic_or_nan
 from ..core.inference.subsets import Search
 from ..core.models.equations import ALL_DIGITS
-from ..core.models.fit import Fit, Model, attempt
+from ..core.models.fit import Fit, Model, attempt, attempt_each
 from ..core.models.linear import LINEAR, Fourier, LinearModel
 from ..core.models.names import NAMED_MODELS
+from ..core.models.search.budget import shared_budget
 from ..core.solver.sample import Sample
 from .declaration import worksheet_function
 from .examples import BLOCK, Ref
@@ -179,6 +180,7 @@ def _failure(error: LsqError) -> Cell:
     return CellError(NA if error.code == DIV0 else error.code, error.message)
 
 
+@shared_budget()
 def _explain_groups(groups: Block, modelled: tuple[Observations, Model]) -> list[str]:
     data, model = modelled
     samples = _groups(groups, data)[1]
@@ -197,7 +199,7 @@ def by(
     """A separate fit for each group: its name, coefficients, R² and number of rows."""
     data, model = modelled
     heading, samples = _groups(groups, data)
-    fits = {label: attempt(model, sample) for label, sample in samples.items()}
+    fits = dict(zip(samples, attempt_each(model, samples.values()), strict=True))
     if not fits:
         raise LsqError(DIV0, "No row has both a group and numbers.")
     names = _coefficient_names(list(fits.values()))
@@ -219,7 +221,8 @@ def _fit_each(data: ManyY, model: Model, count: int) -> list[tuple[int | None, F
             samples.append(data.sample(j))
         except LsqError as error:
             samples.append(error)
-    return [(s.n, attempt(model, s)) if isinstance(s, Sample) else (None, s) for s in samples]
+    fits = iter(attempt_each(model, [s for s in samples if isinstance(s, Sample)]))
+    return [(s.n, next(fits)) if isinstance(s, Sample) else (None, s) for s in samples]
 
 
 def _refuse_too_long(data: ManyY, model: Model) -> None:

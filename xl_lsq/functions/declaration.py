@@ -53,6 +53,12 @@ class Function:
         return [argument for reader in self.readers for argument in reader.arguments]
 
     @property
+    def required(self) -> int:
+        """How many arguments come before the first optional one. Hosts let the rest be omitted."""
+        flags = [argument.is_optional for argument in self.arguments]
+        return flags.index(True) if True in flags else len(flags)
+
+    @property
     def signature(self) -> str:
         names = (f"[{a.name}]" if a.is_optional else a.name for a in self.arguments)
         return f"{self.name}({', '.join(names)})"

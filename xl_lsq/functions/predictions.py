@@ -6,15 +6,31 @@ import numpy as np
 
 from ..cells.block import Block
 from ..cells.new_points import NewPoints, read_new_points
-from ..cells.observations import observe
+from ..cells.observations import observe, read_ranges
 from ..cells.orientation import Variables
 from ..cells.values import NOT_AVAILABLE, OUT_OF_RANGE, CellError, Result, number_array
-from ..cells.weights import read_new_weights
-from ..core.errors import NUM
-from ..core.inference.intervals import calibration, intervals
+from ..cells.weights import read_new_weights, read_weighting
+from ..core.errors import NA, NUM
+from ..core.inference.calibration import off_a_curve, off_a_line
+from ..core.inference.intervals import intervals
+from ..core.models.fit import Model, require_numbers, require_one_x
+from ..core.models.linear import LINEAR
 from .declaration import worksheet_function
 from .examples import BLOCK
-from .parameters import Analysed, Analysis, Level, Line, NewWeight, Paired, cells, word
+from .findings import findings
+from .parameters import (
+    Analysed,
+    Analysis,
+    AnyModel,
+    Data,
+    Level,
+    NewWeight,
+    Paired,
+    Ranges,
+    Weights,
+    cells,
+    word,
+)
 
 NewX = Annotated[
     Block, cells("new_x", "The x values to predict at, with a column for each column of x.")
@@ -69,18 +85,44 @@ def interval(
     return rows.put_each(points.stand_ins)
 
 
-@worksheet_function(25, BLOCK)
+def _standard_curve(data: Ranges, model: Model, weights: Block | None) -> Analysis:
+    observations = read_ranges(data.data, data.x, weights)
+    require_one_x(observations.sample, model)
+    if model is not LINEAR:
+        require_numbers(observations.sample, model)
+    return Analysis(observations, model.fit(observations.sample))
+
+
+def _explain_inverse(
+    _: Block, data: Ranges, level: float, model: Model, weights: Block | None, new: Block | None
+) -> list[str]:
+    return findings(_standard_curve(data, model, weights))
+
+
+@worksheet_function(25, BLOCK, explain=_explain_inverse)
 def inverse(
     new_y: Annotated[Block, cells("new_y", "The readings whose x is wanted.")],
-    analysis: Line,
+    data: Data,
     level: Level,
+    model: AnyModel,
+    weights: Weights,
+    new_weight: NewWeight,
 ) -> Result:
     """Calibration: a row for each new y, with the x that gives it and that x's bounds."""
-    line, points = analysis.fit, analysis.fit.sample
+    fit = _standard_curve(data, model, weights).fit
     # Readings follow the rules for new x, as if y were the one x column.
-    as_x = Block(points.y[:, None])
+    as_x = Block(fit.sample.y[:, None])
     readings = read_new_points(
-        new_y, observe(Variables(as_x, as_x, None), labels=["x", points.y_name], time="never")
+        new_y, observe(Variables(as_x, as_x, None), labels=["x", fit.sample.y_name], time="never")
     )
-    figures = np.column_stack(calibration(line, readings.x[0], level))
-    return number_array(figures, NOT_AVAILABLE).put_each(readings.stand_ins)
+    y = readings.x[0]
+    if model is LINEAR and weights is None and new_weight is None:
+        figures = off_a_line(fit, y, level)
+        return number_array(np.column_stack(figures), NOT_AVAILABLE).put_each(readings.stand_ins)
+    # A rule such as "1/x" gives its weight at each x that is tried, so the x here is of no account.
+    given = read_new_weights(new_weight, fit.sample, readings.x, y)
+    rule = fit.sample.weighting if new_weight is None else read_weighting(new_weight)
+    figures = off_a_curve(fit, y, level, rule or given)
+    rows = number_array(np.column_stack(figures), NOT_AVAILABLE)
+    rows.put(CellError(NA, "The fitted curve never reaches this y."), np.isnan(figures[0]))
+    return rows.put_each(readings.stand_ins)

@@ -9,6 +9,7 @@ import statsmodels.api as sm
 from scipy import optimize
 
 import xl_lsq
+from tests.support.curve_trials import CURVES
 from tests.support.exact import digits, exact_fit
 from xl_lsq import CellError, evaluate
 from xl_lsq.core.models.names import MODEL_WORDS
@@ -18,7 +19,9 @@ RANDOM = np.random.default_rng(2)
 X = RANDOM.uniform(1, 9, size=24)
 Y = 5 * np.exp(0.2 * X) + RANDOM.normal(size=24)
 WEIGHTS = RANDOM.uniform(0.3, 3, size=24)
-MODELS = [*MODEL_WORDS, "fourier 2 7.5", "a*(1-EXP(-b*x))-c*-2^2; a=-5; b=-0.2; c=1"]
+# Those that need data of their own shape are held to the same in test_named_curves.py.
+ANY_SHAPE = [word for word in MODEL_WORDS if word not in (*CURVES, "segmented 2")]
+MODELS = [*ANY_SHAPE, "fourier 2 7.5", "a*(1-EXP(-b*x))-c*-2^2; a=-5; b=-0.2; c=1"]
 NA = CellError("#N/A")
 
 
@@ -143,7 +146,7 @@ def test_row_order_and_a_weight_of_two(model):
     assert shuffled == pytest.approx(repeated, rel=1e-8)
 
 
-@pytest.mark.parametrize("model", MODEL_WORDS)
+@pytest.mark.parametrize("model", ANY_SHAPE)
 def test_the_units_of_y_scale_the_predictions_and_nothing_else(model):
     if model in ("orthogonal", "deming 2", "mix"):
         fits = xl_lsq.fit(X, Y, model), xl_lsq.fit(X * 1e9, Y * 1e9, model)

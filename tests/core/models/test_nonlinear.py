@@ -8,6 +8,7 @@ from tests.support.exact import digits
 from tests.support.shared import NIST_NONLINEAR, nist_nonlinear
 from xl_lsq import LsqError, evaluate
 from xl_lsq.core.models import expressions
+from xl_lsq.core.models.formula import Formula
 
 LINE = [[1, 3], [2, 5], [3, 7.5], [4, 9]]
 
@@ -48,20 +49,28 @@ def test_the_grammar(text, expected):
 
 
 @pytest.mark.parametrize(
-    "function", ["EXP", "LN", "LOG10", "SQRT", "ABS", "SIN", "COS", "TAN", "ATAN", "TANH"]
+    "function",
+    ["EXP", "LN", "LOG10", "SQRT", "ABS", "SIN", "COS", "TAN", "ATAN", "TANH", "EXPREL"],
 )
 def test_derivatives_match_differences(function):
     text = f"-{function}(a*a/(1+a))^a"
-    found = expressions.with_derivatives(expressions.parse(text), {"a": 1.7}, frozenset("a"))[1][
-        "a"
-    ]
+    formula = Formula(expressions.parse(text), ("a",))
+    [[found]] = formula.with_jacobian(np.array([1.7]), np.ones((1, 1)))[1]
     assert found == pytest.approx((value(text, a=1.700001) - value(text, a=1.699999)) / 2e-6, 1e-6)
 
 
 @pytest.mark.parametrize(
     ("model", "code", "words"),
     [
-        ("a*x+b; a=1", "#VALUE!", '"b" a starting value'),
+        ("a*t+b", "#VALUE!", "has no x"),
+        ("a*e^(b*x)", "#VALUE!", "EXP("),
+        ("a*SIN(pi*x)", "#VALUE!", "PI()"),
+        ("a*x; b>=0", "#VALUE!", '"b" must be a parameter'),
+        ("a*x; a>=b", "#VALUE!", "or a bound"),
+        ("a*x; a>=2; a<=1", "#NUM!", "no value"),
+        ("a*x; a>=2; a=1", "#NUM!", "outside its bounds"),
+        ("a*MAX(x)", "#VALUE!", '"," should be'),
+        ("a*LN(-x)", "#NUM!", "cannot be worked out"),
         ("a*x; a=1; c=2", "#VALUE!", '"c" must be a parameter'),
         ("a*x2; a=1", "#VALUE!", "1 x column"),
         ("a*x; a=one", "#VALUE!", "starting value"),
@@ -72,7 +81,6 @@ def test_derivatives_match_differences(function):
         ("(" * 400 + "a" + ")" * 400 + "; a=1", "#NUM!", "nest"),
         ("a" + "+x" * 400 + "; a=1", "#NUM!", "nest"),
         ("a" + "+x" * 900 + "; a=1", "#NUM!", "characters"),
-        ("LN(a*x); a=-1", "#NUM!", "starting values"),
         ("a*b*x; a=1; b=1", "#NUM!", "did not converge"),
         ("a*(1-EXP(-b*x^2))+0*c; a=1; b=1; c=1", "#NUM!", "did not converge"),
         ("-EXP(a)+0*x; a=1", "#NUM!", "did not converge"),
@@ -104,6 +112,7 @@ PIECES = [
     "^",
     "EXP(",
     "LN(",
+    "MAX(",
     "PI()",
     " ",
     ",",

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arithmetic.decimals import UNDEFINED, Decimals, Floats, decimals, precise
-from ..errors import DIV0, NUM, VALUE, LsqError
+from ..errors import NUM, VALUE, LsqError
 from ..models.fit import Fit
 
 MAX_LAGS = 1000
@@ -123,24 +123,3 @@ def intervals(
     spreads = np.sqrt(inference.variance_at(x) + 1 / new_weights)
     margins = t_multiplier(level, inference.df) * float(inference.sigma) * spreads
     return fitted, fit.scale.shifted(fitted, -margins), fit.scale.shifted(fitted, margins)
-
-
-@precise
-def calibration(line: Fit, y: Floats, level: float) -> tuple[Floats, Floats, Floats]:
-    """The x that gives each y, and the x whose prediction interval holds that y (Fieller).
-
-    The bounds are NaN where the slope is too uncertain for there to be any.
-    """
-    slope, m = line.slopes[0], line.moments
-    if not slope:
-        raise LsqError(DIV0, "The slope is zero, so no x can be found from y.")
-    mean_y = float(m.mean_y)
-    margin = abs(float(line.inference.sigma / slope)) * t_multiplier(level, line.df)
-    spread = float(m.ssxx.sqrt())
-    with np.errstate(all="ignore"):
-        offsets = (y - mean_y - float(m.mean_y - Decimal(mean_y))) / np.float64(slope)
-        certainty = 1 - np.square(np.float64(margin) / spread)
-        certainty = certainty if certainty > 0 else math.nan
-        halves = margin * np.sqrt(np.square(offsets / spread) + certainty * (1 + 1 / line.sample.n))
-        ends = ((offsets - halves) / certainty, (offsets + halves) / certainty)
-        return float(m.mean_x) + offsets, float(m.mean_x) + ends[0], float(m.mean_x) + ends[1]

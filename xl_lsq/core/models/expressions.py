@@ -14,6 +14,16 @@ NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 NAME = r"[^\W\d]\w*"
 _TOKEN = re.compile(rf"{NUMBER}|{NAME}|\S")
 
+
+def _exprel(u: Any) -> Any:
+    """(eᵘ − 1)/u, which is 1 at zero."""
+    return np.where(u == 0, 1.0, np.expm1(u) / u)
+
+
+def _exprel_derivative(u: Any, f: Any) -> Any:
+    return np.where(np.abs(u) < 1e-4, 1 / 2 + u / 3 + u * u / 8, (np.exp(u) - f) / u)
+
+
 # Each function, and its derivative from its argument and its value.
 _FUNCTIONS: dict[str, tuple[Callable[..., Any], ...]] = {
     "exp": (np.exp, lambda u, f: f),
@@ -26,6 +36,7 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Any], ...]] = {
     "tan": (np.tan, lambda u, f: 1 + f * f),
     "atan": (np.arctan, lambda u, f: 1 / (1 + u * u)),
     "tanh": (np.tanh, lambda u, f: 1 - f * f),
+    "exprel": (_exprel, _exprel_derivative),
     "negate": (np.negative, lambda u, f: -1.0),
 }
 # Each operator, and its derivatives by its left and its right side.
@@ -40,6 +51,11 @@ _OPERATORS: dict[str, tuple[Callable[..., Any], ...]] = {
         lambda u, v, f: np.where(f, f * np.log(u), 0),
     ),
 }
+_OF_TWO: dict[str, tuple[Callable[..., Any], ...]] = {
+    "max": (np.maximum, lambda u, v, f: 1.0 * (u > v), lambda u, v, f: 1.0 * (u <= v)),
+    "min": (np.minimum, lambda u, v, f: 1.0 * (u < v), lambda u, v, f: 1.0 * (u >= v)),
+}
+RULES = _FUNCTIONS | _OPERATORS | _OF_TWO
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "negate": 3, "^": 4}
 
 
@@ -117,8 +133,16 @@ class _Parser:
             self.expect("(")
             self.expect(")")
             return np.float64(math.pi)
+        if token in _OF_TWO:
+            self.expect("(")
+            first = self.expression(1, depth + 1)
+            self.expect(",")
+            second = self.expression(1, depth + 1)
+            self.expect(")")
+            return _operation(token, first, second)
         if token not in _FUNCTIONS or token == "negate":
-            legal = ", ".join(name.upper() for name in (*_FUNCTIONS, "pi") if name != "negate")
+            names = (*_FUNCTIONS, *_OF_TWO, "pi")
+            legal = ", ".join(name.upper() for name in names if name != "negate")
             raise LsqError(VALUE, f"{quoted(token)} is not a function. Use one of: {legal}.")
         return _operation(token, self._operand(depth + 1))
 
@@ -134,28 +158,20 @@ def names_in(expression: Expression) -> Iterator[str]:
 def value_of(expression: Expression, values: Mapping[str, Any]) -> Any:
     if not isinstance(expression, Operation):
         return values[expression] if isinstance(expression, str) else expression
-    function = (_OPERATORS.get(expression.kind) or _FUNCTIONS[expression.kind])[0]
+    function = RULES[expression.kind][0]
     return function(*[value_of(operand, values) for operand in expression.operands])
 
 
-def with_derivatives(
-    expression: Expression, values: Mapping[str, Any], by: frozenset[str]
-) -> tuple[Any, dict[str, Any]]:
-    """The value, and its exact derivative by each of those names that it depends on."""
-    if not isinstance(expression, Operation):
-        return value_of(expression, values), {expression: 1.0} if expression in by else {}
-    parts = [with_derivatives(operand, values, by) for operand in expression.operands]
-    arguments = [value for value, _ in parts]
-    function, *rules = _OPERATORS.get(expression.kind) or _FUNCTIONS[expression.kind]
-    value = function(*arguments)
-    derivatives: dict[str, Any] = {}
-    for rule, (_, inner) in zip(rules, parts, strict=True):
-        if inner:
-            outer = rule(*arguments, value)
-            for name, derivative in inner.items():
-                term = outer * derivative
-                derivatives[name] = derivatives[name] + term if name in derivatives else term
-    return value, derivatives
+def operations_in(expression: Expression) -> Iterator[Operation]:
+    """Each operation comes after its operands."""
+    if isinstance(expression, Operation):
+        for operand in expression.operands:
+            yield from operations_in(operand)
+        yield expression
+
+
+def difference(left: Expression, right: Expression) -> Operation:
+    return _operation("-", left, right)
 
 
 def is_linear_in(expression: Expression, names: frozenset[str]) -> bool:
@@ -176,8 +192,11 @@ def text_of(expression: Expression, texts: Mapping[str, str], context: int = 0) 
     if not isinstance(expression, Operation):
         return "PI()" if expression == math.pi else f"{expression:.15G}"
     kind, operands = expression.kind, expression.operands
+    if kind == "exprel":  # which Excel lacks
+        u = text_of(operands[0], texts)
+        return f"((EXP({u}) - 1)/({u}))"
     if kind not in _BINDING:
-        return f"{kind.upper()}({text_of(operands[0], texts)})"
+        return f"{kind.upper()}({', '.join(text_of(operand, texts) for operand in operands)})"
     binding = _BINDING[kind]
     if kind == "negate":
         text = "-" + text_of(operands[0], texts, context=5)

@@ -1,5 +1,6 @@
 """A fitted model, which is all that an output needs, and what a model must do to make one."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -14,7 +15,10 @@ from ..solver.regression import in_sigmas
 from ..solver.sample import Sample
 from .curve import Curve, Role
 from .scales import Y_SCALE, Scale
+from .search.budget import WORK_PER_CALL, shared_budget
 from .uncertainty import Inference
+
+_FITS_TO_JUDGE_BY = 10
 
 
 @dataclass(frozen=True)
@@ -119,6 +123,23 @@ def attempt(model: Model, sample: Sample) -> Fit | LsqError:
         return model.fit(sample)
     except LsqError as error:
         return error
+
+
+def attempt_each(model: Model, samples: Collection[Sample]) -> list[Fit | LsqError]:
+    """Any searches share one call's work. They stop as soon as it is plain that it will not do."""
+    fits = []
+    with shared_budget() as budget:
+        for done, sample in enumerate(samples, start=1):
+            fits.append(attempt(model, sample))
+            expected = budget.spent * len(samples) / done if done >= _FITS_TO_JUDGE_BY else 0
+            if budget.is_exhausted or expected > 1.5 * WORK_PER_CALL:
+                affordable = max(int(0.8 * done * WORK_PER_CALL / budget.spent), 1)
+                raise LsqError(
+                    NUM,
+                    f"{len(samples):,} searches for this {model.name} fit are more work than one "
+                    f"formula may take. Fit about {affordable:,} at a time.",
+                )
+    return fits
 
 
 def require_rows(sample: Sample, model: Model, needed: int) -> None:

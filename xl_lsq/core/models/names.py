@@ -9,12 +9,14 @@ from .absolute_and_minimax import ABSOLUTE, MINIMAX
 from .constrained import MIX, NONNEGATIVE
 from .deming import Deming
 from .direct_exponentials import DirectExponential
-from .expressions import NAME, NUMBER
+from .expressions import NUMBER
 from .fit import Model
 from .huber import Huber
 from .linear import EXP, LINEAR, LOG, ORIGIN, POWER, Fourier, LinearModel, polynomial
+from .named_curves import NAMED_CURVES
 from .nonlinear import NonlinearModel
 from .ridge import Ridge
+from .segmented import Segmented
 
 _MODELS: tuple[Model, ...] = (
     LINEAR,
@@ -35,9 +37,11 @@ _MODELS: tuple[Model, ...] = (
     NONNEGATIVE,
     MIX,
     Ridge(),
+    *NAMED_CURVES,
+    Segmented(),
 )
 NAMED_MODELS = {model.name: model for model in _MODELS}
-MODEL_WORDS = (*NAMED_MODELS, "poly 5", "fourier 3", "deming 2", "ridge 0.5")
+MODEL_WORDS = (*NAMED_MODELS, "poly 5", "fourier 3", "deming 2", "ridge 0.5", "segmented 2")
 
 
 def _positive(text: str, name: str) -> float:
@@ -59,6 +63,7 @@ def _ridge(penalty: str) -> Model:
 
 _WITH_NUMBERS: dict[str, Callable[..., Model]] = {
     r"poly ?([0-9]{1,9})": lambda degree: polynomial(int(degree)),
+    r"segmented ?([0-9]{1,9})": lambda knots: Segmented(int(knots)),
     rf"fourier ?([0-9]{{1,9}})(?: (-?{NUMBER}))?": _fourier,
     rf"ridge ?(-?{NUMBER})": _ridge,
     rf"deming ?(-?{NUMBER})": lambda ratio: Deming(
@@ -74,20 +79,13 @@ def tidied(word: str) -> str:
 
 def parse_model(text: str) -> Model:
     word = tidied(text)
-    if word in NAMED_MODELS:
-        return NAMED_MODELS[word]
+    for spelling in (word, re.sub(" ?[-– ] ?", "-", word)):
+        if spelling in NAMED_MODELS:
+            return NAMED_MODELS[spelling]
     for pattern, make in _WITH_NUMBERS.items():
         if match := re.fullmatch(pattern, word):
             return make(*match.groups())
     if re.search(r"[;*/^(+=]", word):
-        formula, *starts = text.strip().rstrip(";").split(";")
-        return NonlinearModel.typed(formula, [_start(part) for part in starts])
+        return NonlinearModel.typed(text)
     legal = ", ".join(MODEL_WORDS)
     raise LsqError(VALUE, f"{quoted(word[:20])} is not a model. Use one of: {legal}, or a curve.")
-
-
-def _start(text: str) -> tuple[str, float]:
-    match = re.fullmatch(rf"({NAME})\s*=\s*([-+]?{NUMBER})", text.strip().replace("−", "-"))
-    if not match:
-        raise LsqError(VALUE, f"{quoted(text.strip())} should be a starting value, such as a=0.5.")
-    return match[1], float(match[2])

@@ -99,7 +99,7 @@ class Regression:
         """Each orthonormal term (a row) at each point (a column) of this problem's x."""
         design, basis = self.solution.design, self._basis.astype(float)
         sizes = np.abs(basis).T @ self.solution.elimination.lengths.astype(float)
-        is_plain = sizes.max() < _MOST_CANCELLATION * design.weight_scale**0.5
+        is_plain = sizes.max(initial=0) < _MOST_CANCELLATION * design.weight_scale**0.5
         doubled_basis = (
             []
             if is_plain

@@ -9,6 +9,7 @@ from ...arithmetic.decimals import Floats
 from ...arithmetic.sizes import unit_of
 from ...errors import DIV0, LsqError, counted
 from ...inference.intervals import t_multiplier
+from ...models.search.budget import shared_budget
 from ..calendar import Integers
 
 _MOST_ORIGINS, _FEWEST_ROWS = 12, 3
@@ -44,6 +45,7 @@ def origins(periods: Integers, horizon: int, cycle: int) -> list[slice]:
     return [slice(a, max(a + 1, b)) for a, b in zip(starts.tolist(), stops.tolist(), strict=True)]
 
 
+@shared_budget()
 @np.errstate(all="ignore")
 def score(forecaster: Forecaster, y: Floats, tests: list[slice]) -> Score:
     forecast, lower, upper = np.hstack([forecaster(rows) for rows in tests])

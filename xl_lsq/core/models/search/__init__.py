@@ -1,0 +1,1 @@
+"""The search for the least SSE of a formula, with or without starting values."""
