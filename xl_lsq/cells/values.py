@@ -70,11 +70,13 @@ def figure_grid(figures: Iterable[Iterable[Decimal]]) -> Grid:
 def number_array(numbers: Floats, undefined: Cell = OUT_OF_RANGE) -> Array:
     """A matrix as a result, with #NUM! for whatever a cell cannot hold, and `undefined` for NaN."""
     refuse_too_large(*numbers.shape)
-    result: Array = ArrayResult.of(numbers + 0.0)  # adding zero turns −0 into 0
-    sizes = np.abs(numbers)
-    is_illegal = ~(((sizes >= sys.float_info.min) & (sizes < np.inf)) | (sizes == 0))
-    if is_illegal.any():
-        result.put(OUT_OF_RANGE, is_illegal).put(undefined, np.isnan(numbers))
+    sizes = np.abs(numbers, dtype=float)
+    is_legal = (sizes >= sys.float_info.min) | (sizes == 0)
+    if not sizes.max(initial=0) < np.inf:
+        is_legal &= sizes < np.inf
+    result: Array = ArrayResult.of(np.add(numbers, 0.0, out=sizes))  # adding zero turns −0 into 0
+    if not is_legal.all():
+        result.put(OUT_OF_RANGE, ~is_legal).put(undefined, np.isnan(numbers))
     return result
 
 

@@ -9,6 +9,7 @@ import math
 import operator
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from decimal import Decimal
 from typing import ParamSpec, TypeAlias, TypeVar
 
@@ -32,6 +33,8 @@ _CONTEXT = decimal.Context(
     traps=[],
 )
 _ROUGH = decimal.Context(prec=18, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN, traps=[])
+_HALF = decimal.Context(prec=38, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN, traps=[])
+_NEEDS_ALL_DIGITS = Decimal("1e-28")
 _LEAST_DOUBLE = sys.float_info.min
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -53,6 +56,11 @@ def precise(function: Callable[_P, _R]) -> Callable[_P, _R]:
             decimal.setcontext(callers)
 
     return run
+
+
+def digits_for(accuracy: Decimal) -> AbstractContextManager[decimal.Context]:
+    """Half the digits take half the time, and will do for inputs that are far less exact."""
+    return decimal.localcontext(_HALF if accuracy > _NEEDS_ALL_DIGITS else _CONTEXT)
 
 
 _to_decimals = np.frompyfunc(_CONTEXT.create_decimal_from_float, 1, 1)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arithmetic.decimals import UNDEFINED, Decimals, Floats
-from ..solver.moments import Moments, moments, sum_of_squares
+from ..solver.moments import Moments, moments, spread_of_y, sum_of_squares
 from ..solver.regression import Regression
 from ..solver.sample import Sample
 
@@ -98,10 +98,14 @@ class Curve(ABC):
     def sse(self) -> Decimal:
         return sum_of_squares(self.residuals, self.sample.weights)
 
+    @cached_property
+    def _total_about_mean(self) -> Total:
+        return Total(spread_of_y(self.sample), self.sample.n - 1)
+
     @property
     def total(self) -> Total:
         """What R² measures the SSE against."""
-        return Total(self.moments.ssyy, self.sample.n - 1)
+        return self._total_about_mean
 
     @property
     def anova(self) -> Anova:

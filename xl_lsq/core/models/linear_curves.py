@@ -119,4 +119,4 @@ class LogLinearCurve(LeastSquaresCurve):
 
     @property
     def total(self) -> Total:
-        return Total(self.moments.ssyy, self.sample.n - 1)
+        return self._total_about_mean

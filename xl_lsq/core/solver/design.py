@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 import numpy as np
 
@@ -13,8 +14,6 @@ from ..arithmetic.double_double import DoubleDouble
 from .sample import Sample
 from .scaling import Axis, scale_to_one
 from .terms import Terms
-
-_TEMPORARIES = 16  # about how many arrays a double-double step holds at once
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,14 @@ class Design:
                 unshifted[j] += Decimal(shift) * lengths[0]
         return unshifted
 
+    @cached_property
+    def _log_y(self) -> Floats:
+        """Kept, since the logarithms take longer than all the rest of a pass."""
+        log_y = np.empty(self.sample.n)
+        for rows in row_blocks(len(log_y), 1):
+            log_y[rows] = self.response.place(self.sample.y[rows])
+        return log_y
+
     def cross_products(self, slices: int) -> CrossProducts:
         """The weighted sums of products of the constant, the terms and y, in that order."""
         x, y, weights = self.sample.x, self.sample.y, self.sample.weights
@@ -52,7 +59,8 @@ class Design:
         def columns(rows: slice) -> list[DoubleDouble]:
             # numpy is slow on strided data, and slicing reads each column twice.
             block = x[:, rows] if x.strides[1] == x.itemsize else x[:, rows].copy()
-            return [*self.terms.of_data(block), (self.response.place(y[rows]), None)]
+            placed = self._log_y[rows] if self.response.is_log else self.response.place(y[rows])
+            return [*self.terms.of_data(block), (placed, None)]
 
         if weights is None:
             return cross_products(columns, rms_bounds, len(y), slices)
@@ -71,27 +79,30 @@ class Design:
         """y at each new x, from working coefficients."""
         pairs = [double_double.from_decimal(coefficient) for coefficient in coefficients]
         predictions = np.empty(x.shape[1])
-        for rows in row_blocks(len(predictions), _TEMPORARIES):
+        for rows in row_blocks(len(predictions), len(pairs)):
             fitted = combine(pairs, self.terms.of_any(x[:, rows]))
             predictions[rows] = self.response.restore(fitted)
         return predictions
 
-    def working_residuals(self, coefficients: Decimals) -> Floats:
-        """On the working scale. Double-double arithmetic keeps y − ŷ from cancelling."""
+    def working_residuals(self, coefficients: Decimals, fitted: Floats | None = None) -> Floats:
+        """On the working scale. Double-double arithmetic keeps y − ŷ from cancelling.
+
+        The same pass fills `fitted` with what `predict` would give.
+        """
         negated = [double_double.from_decimal(c.copy_negate()) for c in coefficients]
-        x, y = self.sample.x, self.sample.y
+        x, y, axis = self.sample.x, self.sample.y, self.response
         working_residuals = np.empty(len(y))
-        for rows in row_blocks(len(y), _TEMPORARIES):
-            minus_fit = combine(negated, self.terms.of_any(x[:, rows]))
-            np.add(
-                *double_double.add(minus_fit, self.response.place_any(y[rows])),
-                out=working_residuals[rows],
-            )
+        for rows in row_blocks(len(y), len(negated)):
+            high, low = combine(negated, self.terms.of_any(x[:, rows]))
+            placed = (self._log_y[rows], None) if axis.is_log else axis.place_any(y[rows])
+            np.add(*double_double.add((high, low), placed), out=working_residuals[rows])
+            if fitted is not None:
+                fitted[rows] = axis.restore((-high, -low))
         return working_residuals
 
     def in_y(self, working_residuals: Floats) -> Floats:
         """The same residuals in y's own units."""
-        if self.response.reference is None:
+        if not self.response.is_log:
             return working_residuals / self.response.scale
         # y − ŷ = −y·(e^(−r) − 1), where r is the residual of ln y. In place, as r may be long.
         found = np.negative(working_residuals)

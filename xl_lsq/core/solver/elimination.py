@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arithmetic.decimals import ONE, ZERO, Decimals, dot
+from ..arithmetic.decimals import ONE, ZERO, Decimals, digits_for, dot
 from . import rank
 from .design import Design
 
@@ -29,6 +29,11 @@ def eliminate(design: Design, sums: Decimals, lengths: Decimals, accuracy: Decim
 
     `accuracy` is the relative error of the sums, which must be too small to sway that decision.
     """
+    with digits_for(accuracy):
+        return _eliminate(design, sums, lengths, accuracy)
+
+
+def _eliminate(design: Design, sums: Decimals, lengths: Decimals, accuracy: Decimal) -> Elimination:
     # Lists of decimals are nearly as quick as arrays of them when long, and far quicker when short.
     matrix, norms, size = sums.tolist(), lengths.tolist(), len(sums)
     unshifted = design.unshifted_lengths(norms)

@@ -15,6 +15,7 @@ from .scaling import plain_axis, scale_to_one
 from .terms import Columns
 
 MAD_OF_NORMAL = 0.6744897501960817  # the median absolute deviation of a standard normal
+_CLEAR_OF_ROUNDING = 2**55
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,18 @@ def moments(sample: Sample) -> Moments:
     if len(sample.x) > 1:
         return Moments(UNDEFINED, mean(2), UNDEFINED, UNDEFINED, centred(2, 2))
     return Moments(mean(1), mean(2), centred(1, 1), centred(1, 2), centred(2, 2))
+
+
+@precise
+def spread_of_y(sample: Sample) -> Decimal:
+    """`ssyy` alone, which nearly always takes one slice of y, and none of x."""
+    axis = plain_axis(sample.y_span)
+    design = Design(sample.with_x(sample.x[:0]), Columns(()), axis)
+    sums, accuracy = design.cross_products(slices=1)
+    working: Decimal = sums[1, 1] - sums[0, 1] ** 2 / sums[0, 0]
+    if working <= (accuracy + DOUBLE_DOUBLE_ROUNDING) * _CLEAR_OF_ROUNDING * sums[1, 1]:
+        return moments(sample).ssyy
+    return working * axis.unit**2 / Decimal(design.weight_scale)
 
 
 @precise

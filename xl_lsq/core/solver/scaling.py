@@ -25,6 +25,10 @@ class Axis(NamedTuple):
     centre: float = 0.0
     reference: float | None = None  # the least value, so that log1p's argument is not negative
 
+    @property
+    def is_log(self) -> bool:
+        return self.reference is not None
+
     def place(self, values: Floats) -> Floats:
         """Working values for the data that the axis was made for."""
         if self.reference is not None:
@@ -42,7 +46,7 @@ class Axis(NamedTuple):
         return self.place(values), None
 
     def restore(self, working: DoubleDouble) -> Floats:
-        high, low = double_double.add(working, (self.centre, None))
+        high, low = double_double.add(working, (self.centre, None)) if self.centre else working
         total: Floats = high + low
         return total / self.scale if self.reference is None else self.reference * np.exp(total)
 

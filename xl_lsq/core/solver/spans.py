@@ -9,6 +9,7 @@ from ..arithmetic.blocks import LONGEST_BLOCK, row_blocks
 from ..arithmetic.decimals import Floats
 
 _SLACK = 1.001  # for rounding in a sum of squares
+_ROWS_AS_ONE = 80
 
 
 class Span(NamedTuple):
@@ -37,23 +38,25 @@ def spans(variables: Floats) -> list[Span]:
         return tight_spans(variables)
     if count == 1 or variables.strides[1] == variables.itemsize:
         return [_quick_span(values) for values in variables]
-    # numpy is many times slower on strided data, so copy a block at a time.
+    # numpy is many times slower on strided data. So several rows are taken as one long row.
     ends, squares = [], np.zeros(count)
     with np.errstate(all="ignore"):
         for rows in row_blocks(n, count):
-            block = variables[:, rows].copy()
-            ends += [block.min(axis=1), block.max(axis=1)]
-            squares += np.vecdot(block, block)
-    found = zip(tight_spans(np.array(ends).T), _SLACK * np.sqrt(squares / n), strict=True)
+            block = variables.T[rows]
+            block = block.reshape(-1, count * math.gcd(len(block), _ROWS_AS_ONE))
+            ends += [end.reshape(-1, count) for end in (block.min(axis=0), block.max(axis=0))]
+            squares += np.einsum("ij,ij->j", block, block).reshape(-1, count).sum(axis=0)
+    found = zip(tight_spans(np.concatenate(ends).T), _SLACK * np.sqrt(squares / n), strict=True)
     return [span._replace(rms=rms) if span.is_moderate else span for span, rms in found]
 
 
 def tight_spans(variables: Floats) -> list[Span]:
     """argmin finds a NaN as min does, and on a short column it takes a third of the time."""
-    if not variables.size:
-        return [Span(math.inf, -math.inf)] * len(variables)
-    rows = map(variables.__getitem__, range(len(variables)))  # iter() ends with a slow IndexError
-    return [Span(row.item(row.argmin()), row.item(row.argmax())) for row in rows]
+    count, n = variables.shape
+    rows = map(variables.__getitem__, range(count))  # iter() would end with a slow IndexError
+    if 0 < n <= LONGEST_BLOCK:
+        return [Span(row.item(row.argmin()), row.item(row.argmax())) for row in rows]
+    return [Span(float(row.min(initial=np.inf)), float(row.max(initial=-np.inf))) for row in rows]
 
 
 def _quick_span(values: Floats) -> Span:

@@ -34,7 +34,7 @@ class Columns:
 
     @property
     def are_logarithms(self) -> bool:
-        return self.axes[0].reference is not None
+        return self.axes[0].is_log
 
     @property
     def rms_bounds(self) -> list[float]:
