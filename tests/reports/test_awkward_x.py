@@ -10,6 +10,8 @@ from scipy import stats
 
 from tests.reports.test_sheets import texts
 from xl_lsq import evaluate
+from xl_lsq.functions.explanation import explanation
+from xl_lsq.reports import styles
 
 both = pytest.mark.parametrize("command", ["table", "report"])
 
@@ -63,6 +65,13 @@ def test_other_orders_are_no_wrap(name, x):
     assert "Wrap" not in str(evaluate("LSQ_CHECK", rows))
 
 
+def test_groups_that_each_start_again_are_no_wrap():
+    rows = [["Month", "y"], *([k % 12 + 1, k + k * k % 5] for k in range(24))]
+    assert "Wrap" in str(explanation("LSQ_SLOPE", rows))
+    found = str(explanation("LSQ_BY", ["Store", *"a" * 12, *"b" * 12], rows))
+    assert '"b": ' in found and "Wrap" not in found
+
+
 @both
 @pytest.mark.parametrize("unit", ["week", "quarter"])
 def test_a_header_says_what_a_stamp_counts(made, command, unit):
@@ -110,6 +119,12 @@ def test_the_smallest_figures_of_a_table_show(made):
     assert [*map(float, first[:4])] == [0.001, 0.0021, 2.1e-6, 1e-6]
 
 
+def test_values_near_zero_by_chance_add_no_decimals():
+    squares = np.random.default_rng(0).uniform(0, 100, 100_000) ** 2
+    for values in (squares, np.array([0.1, 0.2, 0.3]) - np.mean([0.1, 0.2, 0.3])):
+        assert styles.digits_for_each(values) == styles.digits_for(values)
+
+
 def test_an_equation_counts_from_a_date_before_1900(made):
-    _, sheet = made("table", Date=[f"{1880 + 5 * i}-01-01" for i in range(4)], y=[1, 3, 4, 7])
+    _, sheet = made("table", Date=[f"{1880 + 5 * i}-01-01" for i in range(9)], y=range(9))
     assert "(x + 7303)" in str(texts(sheet))

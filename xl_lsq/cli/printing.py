@@ -63,7 +63,13 @@ def report_lines(report: RegressionReport) -> list[str]:
 
 def worked_table_lines(table: WorkedTable, *, abridged: bool) -> list[str]:
     data = table.selection.data
-    lines = [*table.selection.notes, *dropped_rows(data), *time_readings(data), *wraps(data), ""]
+    lines = [
+        *table.selection.notes,
+        *dropped_rows(data),
+        *time_readings(data),
+        *wraps(data, data.sample.kept),
+        "",
+    ]
     columns = []
     for digits, heading, values, total in zip(table.digits, *table.worked, strict=True):
         figures = [*values.tolist(), total]

@@ -46,7 +46,11 @@ def reading_notes(data: Observations) -> list[str]:
 
 def _diagnosis(fit: Fit, data: Observations | None) -> Diagnosis:
     found = diagnose(fit, cycles_in(data, fit.sample.kept) if data else ())
-    problems = [*(wraps(data) if data else ()), *_undefined_figures(fit), *found.problems]
+    problems = [
+        *(wraps(data, fit.sample.kept) if data else ()),
+        *_undefined_figures(fit),
+        *found.problems,
+    ]
     return replace(found, problems=problems)
 
 

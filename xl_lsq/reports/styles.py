@@ -74,13 +74,14 @@ def digits_for(values: ArrayLike, significant: int = 6) -> Digits:
 
 def digits_for_each(values: ArrayLike, significant: int = 6) -> Digits:
     """As `digits_for`, with any more decimals that the smallest value needs to show two digits."""
-    digits, sizes = digits_for(values, significant), np.abs(np.asarray(values, dtype=float))
-    sizes = np.sort(sizes[(sizes > 0) & (sizes < np.inf)])
+    digits, figures = digits_for(values, significant), np.asarray(values, dtype=float)
     if digits.decimals is None or not digits.rounds:
         return digits
-    # Where the values cross zero, a few lie near it by chance, and their digits tell nothing.
-    crosses_zero = np.nanmin(values) < 0 < np.nanmax(values)
-    smallest = float(sizes[len(sizes) // 10 if crosses_zero else 0])
+    sizes = np.sort(np.abs(figures[np.isfinite(figures)]))
+    sizes = sizes[sizes > 1e-14 * sizes[-1]]  # the rest are rounding errors
+    # Unless the values span decades, the few nearest zero are there by chance.
+    spans_decades = sizes[len(sizes) // 2] < sizes[-1] / 20
+    smallest = float(sizes[0 if spans_decades else len(sizes) // 10])
     finer = digits._replace(decimals=max(digits.decimals, rounding_place(smallest, 2)))
     return finer if finer.width(sizes) <= _MOST_CHARACTERS else Digits(None)
 

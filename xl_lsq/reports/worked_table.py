@@ -127,7 +127,7 @@ class WorkedTable:
             *self.selection.notes,
             *subtotals[: len(data.subtotals)],
             *time_readings(data),
-            *wraps(data),
+            *wraps(data, data.sample.kept),
         ]
 
     def _column_area(self, column: int) -> Area:

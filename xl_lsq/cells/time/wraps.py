@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...core.arithmetic.decimals import Floats
 from ...core.errors import quoted
@@ -23,9 +24,9 @@ class _Dial(NamedTuple):
 
 _TIME_OF_DAY = _Dial("time|hour|clock", (1,), 0, "Add the date to each time.")
 _WHOLE_NUMBERS = (
-    _Dial("month|mth|period", (12,), 1, "Write Oct, Nov and so on, or dates."),
-    _Dial("week|wk", (52, 53), 1, "Write 2024-W46 and so on, or dates."),
-    _Dial("quarter|qtr", (4,), 1, "Write Q3 2024 and so on, or dates."),
+    _Dial("month|mth|period", (12,), 1, "Write Oct, Nov… or dates."),
+    _Dial("week|wk", (52, 53), 1, "Write 2024-W46… or dates."),
+    _Dial("quarter|qtr", (4,), 1, "Write Q3 2024… or dates."),
     _Dial("hour|hr|time", (24,), 0, "Use dates with times."),
     _Dial("day|date", (31, 30), 1, "Use dates."),
     _Dial("day|weekday", (7,), 0, "Use dates."),
@@ -44,8 +45,8 @@ def wrap_in(header: str, x: Floats) -> str | None:
             if (row := _first_wrap(x, dial, length, is_named)) is not None:
                 ends = (f"{v:.0f}" if is_whole else _clock(v) for v in x[row : row + 2])
                 return (
-                    f"Wrap-round: {quoted(header)} goes from {' to '.join(ends)}, and the fit "
-                    f"takes those as plain numbers, so it is no trend over time. {dial.cure}"
+                    f"Wrap-round: {quoted(header)} goes from {' to '.join(ends)}, "
+                    f"so this is no trend over time. {dial.cure}"
                 )
     return None
 
@@ -80,9 +81,9 @@ def _clock(time: float) -> str:
     return "{:02}:{:02}".format(*divmod(round(time * _MINUTES_IN_A_DAY), 60))
 
 
-def wraps(data: Observations) -> Iterator[str]:
-    """For a lone x. Beside others, a month's number may be meant as just that."""
-    [first, *others] = data.predictors
+def wraps(data: Observations, rows: NDArray[np.intp] | None) -> Iterator[str]:
+    """In these rows of `every_row`, or all. Beside other x, a month's number may be just that."""
+    [first, *others], x = data.predictors, data.every_row.x[0]
     is_plain = not others and first.levels is None and first.axis is None
-    if is_plain and (sentence := wrap_in(first.name, data.sample.x[0])):
+    if is_plain and (sentence := wrap_in(first.name, x if rows is None else x[np.sort(rows)])):
         yield sentence
