@@ -13,8 +13,11 @@ NAMES = (
     "rolling",
     "interfaces",
     "scaling",
+    "freezes",
     "bridge",
+    "bridge_scaling",
     "calc",
+    "calc_scaling",
 )
 
 versions = ", ".join(f"{name} {metadata.version(name)}" for name in ("numpy", "scipy", "pandas"))
@@ -24,5 +27,5 @@ print(
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:
         sys.exit(f"Choose from: {', '.join(NAMES)}")
-    print(f"\n## {name.capitalize()}\n")
+    print(f"\n## {name.capitalize().replace('_', ' ')}\n")
     import_module(f"benchmarks.{name}").main()

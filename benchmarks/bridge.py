@@ -6,7 +6,7 @@ from tests.support.shared import PROJECT
 from tests.support.wine import Wine, windows_path
 
 
-def main() -> None:
+def main(part: str = "main") -> None:
     if "XL_LSQ_WINE" not in os.environ:
         print("Left out: set XL_LSQ_WINE to the folder that .ci/windows-python built.")
         return
@@ -14,7 +14,7 @@ def main() -> None:
     # Appended, so that xl_lsq itself comes from the installed wheel.
     program = (
         f"import sys; sys.path.append({windows_path(PROJECT)!r}); "
-        "from benchmarks.bridge_client import main; main()"
+        f"from benchmarks import bridge_client; bridge_client.{part}()"
     )
-    result = wine.run(wine.python, "-B", "-P", "-X", "utf8", "-c", program)
+    result = wine.run(wine.python, "-B", "-P", "-X", "utf8", "-c", program, timeout=3600)
     print(result.stdout + result.stderr * bool(result.returncode))

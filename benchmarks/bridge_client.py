@@ -3,6 +3,7 @@
 import math
 import statistics
 import sys
+import time
 from collections.abc import Callable, Iterator
 from ctypes import byref
 from functools import partial
@@ -13,6 +14,7 @@ import numpy as np
 
 from tests.support.com_client import (
     NOTHING,
+    VT,
     Windows,
     automation,
     decode,
@@ -24,6 +26,7 @@ from tests.support.variants import array
 from xl_lsq.excel.environment import Environment
 from xl_lsq.excel.launch import PACKED_RANGE, SERVER_COMMAND
 
+from .calls import print_every_call
 from .fake_range import FakeRange
 from .timing import RACE_HEADINGS, medians, milliseconds, print_table, race_row, seconds
 
@@ -58,10 +61,23 @@ def _inputs(rows: int) -> tuple[FakeRange, Any]:
     variants = np.zeros((points.size, 3), dtype=np.uint64)
     variants[:, 0], variants[:, 1] = 5, points.ravel("F").view(np.uint64)
     cells = safe_array("Variant", [[1, rows], [1, 2]], variants.tobytes())
-    numbers = safe_array("Byte", [[0, points.nbytes - 1]], points.tobytes())
-    spare = array([{"long": 0}] * 2, "Long"), array([None] * 2)
-    packed = array([PACKED_RANGE, {"long": 2}, numbers, {"long": 0}, *spare])
-    return FakeRange(cells, rows, 2), encode(array([packed, None]))
+    return FakeRange(cells, rows, 2), encode(array([_packed(points.tolist()), None]))
+
+
+def _packed(rows: list[list[Any]]) -> Any:
+    """As LsqValues.bas packs a range."""
+    cells = [float(cell) if isinstance(cell, int) else cell for row in rows for cell in row]
+    places = [place for place, cell in enumerate(cells) if not isinstance(cell, float)]
+    numbers = np.array([cell if isinstance(cell, float) else 0.0 for cell in cells]).tobytes()
+    parts = [
+        PACKED_RANGE,
+        {"long": len(rows[0])},
+        safe_array("Byte", [[0, len(numbers) - 1]], numbers),
+        {"long": len(places)},
+        array([{"long": place} for place in [*places, 0]], "Long"),
+        array([*(cells[place] for place in places), None]),
+    ]
+    return encode(array(parts))
 
 
 def _rows(stock: _Bridge, ours: _Bridge) -> Iterator[list[str]]:
@@ -109,3 +125,23 @@ def main() -> None:
     )
     taken = seconds(lambda: broken.windows.activate(broken.command, 1))
     print(f"A Python that fails on an import is reported after {milliseconds(taken)} ms.")
+
+
+def every_function() -> None:
+    ours = _Bridge(SERVER_COMMAND)
+    ours.start()
+
+    def load(ranges: dict[str, Any]) -> dict[str, Any]:
+        packed = {id(rows): rows for rows in ranges.values()}
+        packed = {key: _packed(rows) for key, rows in packed.items()}
+        return {name: packed[id(rows)] for name, rows in ranges.items()}
+
+    def timed(name: str, arguments: list[Any]) -> tuple[float, bool]:
+        packed = encode(array([float(a) if isinstance(a, int) else a for a in arguments]))
+        start = time.perf_counter()
+        result = ours.call("xl_lsq.excel.udfs", name, packed)
+        taken, is_refused = time.perf_counter() - start, result.vt == VT["Long"]
+        automation.VariantClear(byref(result))
+        return taken, is_refused
+
+    print_every_call("Through xlwings", load, timed)
