@@ -5,7 +5,7 @@ import pytest
 from tests.support.calc import PYTHON
 from tests.support.exact import exact_fit
 from tests.support.grids import assert_matches, column
-from xl_lsq import CellError
+from xl_lsq import CellError, evaluate
 
 HEADER, POINTS = ["=Hours, <b>&", "Score"], [[2, 0], [2, 1], [6, 2], [8, 3], [10, 3]]
 FIGURES = [0.34375, -0.125, 0.75, 1 - 0.75 / 6.8]
@@ -39,6 +39,21 @@ def test_the_table_is_live(calc, form):
     calc.put("B6", [[7]])
     exact = exact_fit([[2, 2, 6, 8, 10]], [0, 1, 2, 3, 7])
     assert figures(calc)[:3] == pytest.approx([*exact.coefficients[::-1], exact.sse])
+
+
+@pytest.mark.parametrize("form", ["periods", "quadratic", "exp", "power"])
+def test_the_other_forms_are_live(calc, form):
+    rows = [[2019, 3], [2020, 4], [2021, 7], [2022, 9], [2023, 16]]
+    calc.put("A2", rows)
+    calc.select("B3")
+    calc.dispatch(f"service:org.xllsq.Menu?WorkedTable:Form={form}")
+    rows[2][1] = 5
+    calc.put("B4", [[5]])
+    expected = evaluate("LSQ_TABLE", rows, form)
+    assert_matches(
+        [list(row[3 : 3 + len(expected[0])]) for row in calc.values()[:7]], expected, 1e-9
+    )
+    assert len(calc.charts()) == 1
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 from tests.support.exact import exact_fit
 from tests.support.grids import assert_matches, column
 from tests.support.simulated_excel import to_cells
+from xl_lsq import evaluate
 from xl_lsq.core.models.linear import LINEAR
 
 HEADER, POINTS = ["Hours", "Score"], [[2, 0], [2, 1], [6, 2], [8, 3], [10, 3]]
@@ -290,3 +291,16 @@ def test_stamps_become_months_or_dates(excel, stamps, serials):
     press(excel, "A1")
     assert excel.values("D2:D4") == plotted(excel)[0] == column(*serials)
     assert figures(excel)[0] == pytest.approx(exact_fit([serials], [1, 2, 4]).coefficients[1])
+
+
+@pytest.mark.parametrize("form", ["periods", "quadratic", "exp", "power"])
+def test_the_other_forms_are_live(excel, form):
+    rows = [[2019, 3], [2020, 4], [2021, 7], [2022, 9], [2023, 16]]
+    excel.put("A1", [HEADER, *rows])
+    excel.choose("Form", form)
+    press(excel, "B3")
+    rows[2][1] = 5
+    excel.put("B4", [[5]])
+    expected = evaluate("LSQ_TABLE", rows, form)
+    assert_matches([row[: len(expected[0])] for row in excel.values("D1:K7")], expected, 1e-9)
+    assert plotted(excel)[1] == column(3, 4, 5, 9, 16)

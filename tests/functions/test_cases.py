@@ -10,7 +10,7 @@ from tests.support.shared import cases, read_json, shared_file
 from xl_lsq import evaluate
 from xl_lsq.excel import udfs
 
-CASES = cases("textbook", "everyday", "reading", "forecasts")
+CASES = cases("textbook", "everyday", "reading", "forecasts", "models")
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])

@@ -11,9 +11,11 @@ from openpyxl.utils.datetime import to_excel
 from tests.support.libreoffice import recalculated
 from xl_lsq import CellError, evaluate
 from xl_lsq.cli import main
+from xl_lsq.core.textbook.worked import FORMS
 
 Y = [10.5, 12, 13.1, 15.2, 16, 18.4]
 SECONDS = (45719 + np.arange(6) / 86400).tolist()
+MONTHS = [dt.date(2023 + i // 12, 1 + i % 12, 1) for i in range(10, 16)]
 # Each has the data that the table is written for, then the edits that a user makes.
 SCENES = {
     "plain": (list(enumerate(Y)), {"B3": 40, "A7": 11.5}),
@@ -32,11 +34,38 @@ SCENES = {
     "stamps": ([(202311, 10), (202312, 14), (202402, 15)], {"A4": 202403}),
     "to come": ([(1, 10), (2, 14), (3, 15), (4, "#N/A"), (5, "#N/A")], {"B5": 21}),
     "one column": ([(y,) for y in [*Y[:2], None, *Y[3:]]], {"A2": 3}),
+    "quadratic": (list(enumerate(Y)), {"B3": 40, "A7": 11.5, "B4": None}),
+    "quadratic, exact": ([(x / 10, x * x) for x in range(1, 8)], {"B3": 7}),
+    "quadratic on years": (list(enumerate(Y, start=2019)), {"B3": "n/a"}),
+    "quadratic on months": (list(zip(MONTHS, Y, strict=True)), {"B2": None}),
+    "quadratic on timestamps": (list(zip(SECONDS, Y, strict=True)), {"B4": 14}),
+    "exp": (list(enumerate(Y)), {"B3": 40, "A7": 11.5, "B4": None}),
+    "exp on years": (list(enumerate(Y, start=2019)), {"B3": 11}),
+    "exp on months": (list(zip(MONTHS, Y, strict=True)), {"B2": None}),
+    "exp on timestamps": (list(zip(SECONDS, Y, strict=True)), {"B4": 14}),
+    "power": ([(3**i, y) for i, y in enumerate(Y)], {"B3": 40, "A7": 11.5, "B4": None}),
+    "power on years": (list(enumerate(Y, start=2019)), {"B3": 11}),
+    "periods of months": (
+        list(zip(MONTHS, Y, strict=True)),
+        {"B2": None, "A7": dt.date(2024, 6, 1)},
+    ),
+    "periods of quarters, newest first": (
+        [(dt.date(2024 - i // 4, 10 - 3 * (i % 4), 1), y) for i, y in enumerate(Y)],
+        {"B4": 14},
+    ),
+    "periods of business days": (
+        [(dt.date(2024, 1, day), y) for day, y in zip((3, 4, 5, 8, 10, 11), Y, strict=True)],
+        {"A7": dt.date(2024, 1, 15)},
+    ),
+    "periods of years": ([(2000 + 5 * i, y) for i, y in enumerate(Y)], {"A7": 2035}),
+    "periods of labels": ([(f"FY{20 + i}", y) for i, y in enumerate(Y)], {"B4": None}),
+    "periods of stamps": ([(202311 + i + 88 * (i > 1), y) for i, y in enumerate(Y)], {"B4": 1}),
+    "periods of one column": ([(y,) for y in Y], {"A3": None}),
 }
 
 
 def form_of(scene):
-    return scene if scene in ("full", "centred") else "basic"
+    return form if (form := re.match(r"\w+", scene)[0]) in FORMS else "basic"
 
 
 @pytest.fixture(scope="module")
@@ -75,9 +104,17 @@ def test_the_figures_follow_an_edit(sheets, scene):
     table = sheet.iter_rows(2, last + 1, width + 2, width + 1 + len(headings), values_only=True)
     used = [row for row in table if row[0] not in (None, "")]
     assert np.array(used, dtype=float) == pytest.approx(np.array(expected), rel=1e-10)
-    figures = [sheet.cell(row, width + 4 + len(headings)).value for row in (3, 5, 7, 9)]
-    core = [evaluate(f"LSQ_{name}", data) for name in ("SLOPE", "INTERCEPT", "SSE", "RSQ")]
-    assert figures == pytest.approx(core, rel=1e-11)
+    left, form = width + 3 + len(headings), form_of(scene)
+    panel = dict(sheet.iter_rows(3, 20, left, left + 1, values_only=True))
+    data = [row[:2] for row in expected[:-1]] if form == "periods" else data
+    model = form if form in ("quadratic", "exp", "power") else "linear"
+    labels = ("Intercept", "Slope") if model == "linear" else "abc"
+    core = dict(zip(labels, evaluate("LSQ_FIT", data, model)[0], strict=False))
+    core |= {"SSE": evaluate("LSQ_SSE", data, model), "R²": evaluate("LSQ_RSQ", data, model)}
+    if core.get("a") == CellError("#NUM!"):
+        assert panel["a"] == "too small"
+        del core["a"]
+    assert {label: panel[label] for label in core} == pytest.approx(core, rel=1e-11, abs=0)
 
 
 @pytest.mark.parametrize("scene", SCENES)

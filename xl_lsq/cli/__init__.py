@@ -57,7 +57,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_selection(table, "x's header or column letter")
     table.add_argument(
         "--form",
-        choices=("basic", "full", "centred"),
+        choices=("basic", "full", "centred", "periods", "quadratic", "exp", "power"),
         default="basic",
         help="which columns to work out",
     )

@@ -6,6 +6,7 @@ from ..cells.findings import dropped_rows, time_readings
 from ..cells.time.wraps import wraps
 from ..cells.values import Cell
 from ..core.errors import NUM, counted, printable, quoted
+from ..reports.curve_panels import CurvePanel
 from ..reports.forecast_report import ForecastReport
 from ..reports.regression_report import RegressionReport
 from ..reports.report_tables import table_text
@@ -83,13 +84,12 @@ def worked_table_lines(table: WorkedTable, *, abridged: bool) -> list[str]:
     margin = [""] * (len(columns[0]) - 1) + ["Σ"]
     lines += aligned([list(row) for row in zip(margin, *columns, strict=True)])
 
-    summary = table.summary(left=1)
-    lines += ["", str(summary.trend().value)] if table.time else []
-    for result in summary.results:
-        lines += [
-            "",
-            f"{result.label:<10} {cell_text(summary.values[result.key])}",
-            f"{'':<10} {result.textbook}",
-            f"{'':<10} {summary.filled_in(result.put_in).value}",
-        ]
+    lines += ["", *notes] if (notes := table.period_notes()) else []
+    panel = table.panel(left=1)
+    lines += ["", str(panel.equation().value)] if isinstance(panel, CurvePanel) else []
+    lines += ["", str(panel.trend().value)] if panel.has_trend else []
+    for result in panel.results:
+        figure = cell_text(panel.values.get(result.key))
+        lines += ["", f"{result.label:<10} {figure}".rstrip()] if result.label else []
+        lines += [f"{'':<10} {result.textbook}", f"{'':<10} {panel.filled_in(result.put_in).value}"]
     return lines

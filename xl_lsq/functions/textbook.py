@@ -6,8 +6,9 @@ import numpy as np
 
 from ..cells.block import Block
 from ..cells.error_cells import refuse_errors
-from ..cells.observations import observe
+from ..cells.observations import Observations, observe
 from ..cells.orientation import Variables
+from ..cells.time.period_numbers import PeriodNumbers
 from ..cells.values import (
     Result,
     figure_cell,
@@ -22,20 +23,25 @@ from ..core.textbook.worked import (
     line_from_sums,
     proposed_line_sse,
     worked_columns,
+    worked_fit,
 )
 from .declaration import worksheet_function
 from .examples import BLOCK, Ref, Y
+from .findings import findings
 from .parameters import (
-    Line,
+    Analysis,
+    Observed,
     Points,
     cells,
     number,
+    with_one_x,
     word,
 )
 
 _FORM = word(
     "form",
-    '"basic" (the default), "full" to add y², ŷ and the residual, or "centred".',
+    '"basic" (the default), "full" to add y², ŷ and the residual, "centred", "periods" to count '
+    'time as 1, 2, 3…, or a curve: "quadratic", "exp" or "power".',
     *FORMS,
 )
 _OUTPUT = word(
@@ -46,10 +52,17 @@ _OUTPUT = word(
 )
 
 
-@worksheet_function(BLOCK)
-def table(line: Line, form: Annotated[str, _FORM]) -> Result:
-    """The worked table of a straight line: x, y, xy, x² and residual², then a row of sums."""
-    headings, columns, sums = worked_columns(line.fit, form)
+def _worked(data: Observations, form: str) -> Analysis:
+    if form == "periods":
+        periods = PeriodNumbers.of(data)
+        return Analysis(periods.data, worked_fit(periods.sample, form))
+    return Analysis(data, worked_fit(with_one_x(data.sample), form))
+
+
+@worksheet_function(BLOCK, explain=lambda *parameters: findings(_worked(*parameters)))
+def table(data: Observed, form: Annotated[str, _FORM]) -> Result:
+    """The worked table of a line or curve: x, y, xy, x² and residual², then a row of sums."""
+    headings, columns, sums = worked_columns(_worked(data, form).fit, form)
     return number_array(np.vstack([np.column_stack(columns), sums])).under(headings)
 
 

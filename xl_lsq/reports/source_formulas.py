@@ -11,6 +11,7 @@ import numpy as np
 
 from ..cells.parsing.text import GAP_MARKERS, Kind
 from ..cells.time.label_axis import LabelAxis
+from ..cells.time.period_numbers import PeriodNumbers
 from ..cells.time.stamps import StampAxis
 from ..tables.selection import Selection, SourceRange
 
@@ -40,6 +41,7 @@ class SourceFormulas:
     """Expressions for the observation at each index."""
 
     selection: Selection
+    periods: PeriodNumbers | None = None  # if x is to be counted in them
 
     @cached_property
     def _gap_markers(self) -> str:
@@ -77,7 +79,9 @@ class SourceFormulas:
             return '""'
         cells = [source.address(index) for source in self.selection.sources]
         is_gap = ",".join(f"TRIM({cell})={self._gap_markers}" for cell in cells)
-        formula = f'IF(OR({is_gap}),"",{self._x(index)})'
+        x = self._x(index)
+        x = self.periods.formula(x) if self.periods and self.selection.x else x
+        formula = f'IF(OR({is_gap}),"",{x})'
         if not self._has_na:
             return formula
         return f'IF(OR({",".join(f"ISNA({cell})" for cell in cells)}),"",{formula})'

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..cells.parsing.text import Kind
 from ..cells.time.axis import DATES, YEARS, TimeAxis, plain_axis
+from ..cells.time.period_numbers import PeriodNumbers
 from ..cells.time.series import TimeSeries
 from ..cells.time.stamps import is_stamp, read_stamps
 from ..cells.time.wraps import wrap_in
@@ -110,8 +111,11 @@ class Time:
             words = f"{start}, curving to {_level_text(last, rate)} {self.when(self.x[-1])}"
         return f"Trend: {words}" + (", with the other x at their means" if len(x) > 1 else "")
 
-    def formula(self, first_x: str, level: str, slope: str) -> str:
-        """A straight line's trend, live, from those cells. TEXT's codes vary with the locale."""
+    def formula(self, first_x: str, level: str, slope: str, *, compounds: bool = False) -> str:
+        """A line's or an exponential's trend, live, from those cells.
+
+        It does without TEXT, whose codes vary with the locale.
+        """
         when, rate = self.when(self.x[0]), f"{slope}*{self.x_per_unit:.15G}"
         if self.is_within_days:
             start = text_literal(when)
@@ -124,11 +128,13 @@ class Time:
         def place(value: str, significant: int) -> str:
             return f"{significant - 1}-INT(LOG10(ABS({value})*{_ROUNDED_UP}+({value}=0)))"
 
-        places = f"MAX({place(level, _SIGNIFICANT)},{place(rate, 1)})", place(rate, _SIGNIFICANT)
+        unit = "%" * compounds + f" {self.per_unit}"
+        amount, rate = (f"{level}*{rate}", f"100*(EXP({rate})-1)") if compounds else (rate, rate)
+        places = f"MAX({place(level, _SIGNIFICANT)},{place(amount, 1)})", place(rate, _SIGNIFICANT)
         return (
             f'="Trend: "&FIXED({level},MIN({places[0]},{_MOST_DECIMALS}))&" "&{start}'
             f'&IF({slope}<0,", falling ",", rising ")'
-            f'&FIXED(ABS({rate}),MIN({places[1]},{_MOST_DECIMALS}))&" {self.per_unit}"'
+            f'&FIXED(ABS({rate}),MIN({places[1]},{_MOST_DECIMALS}))&"{unit}"'
         )
 
 
@@ -176,6 +182,13 @@ def time_in(selection: Selection) -> Time | None:
 
 def _are_whole(values: Floats) -> bool:
     return all((some == some.round()).all() for some in (values[:16], values))
+
+
+def time_in_periods(periods: PeriodNumbers) -> Time:
+    sample, step = periods.sample, periods.series.timeline.step
+    x, rows = np.unique(sample.x[0], return_index=True)
+    axis = TimeAxis(step if step in UNITS_PER_YEAR else "period")
+    return Time(0, 0, TimeSeries(sample.keeping(rows).with_x(x[None]), axis))
 
 
 def _has_dates(source: SourceRange) -> bool:

@@ -8,19 +8,21 @@ import numpy as np
 from ..cells.addresses import LAST_COLUMN, LAST_ROW, Area, column_letters
 from ..cells.findings import time_readings
 from ..cells.parsing.text import Kind
+from ..cells.time.period_numbers import PeriodNumbers
 from ..cells.time.wraps import wraps
 from ..cells.values import Cell, number_grid
 from ..core.arithmetic.decimals import Floats
 from ..core.errors import NUM, VALUE, LsqError, counted, quoted
-from ..core.models.linear import LINEAR
-from ..core.textbook.worked import worked_columns
+from ..core.textbook.worked import worked_columns, worked_fit
 from ..tables.selection import Selection
-from . import axes, line_summary, styles
+from . import axes, styles
+from .curve_panels import ExpPanel, PowerPanel, QuadraticPanel
 from .layout import Axis, Chart, Column, Entry, Formula, Report, Series, Style
-from .line_summary import LineSummary
+from .line_panels import CentredPanel, LinePanel
+from .panel import WIDTHS, Panel, sum_label
 from .source_formulas import SourceFormulas
 from .styles import axis_format, digits_for, digits_for_each
-from .time_trend import time_in
+from .time_trend import time_in, time_in_periods
 
 _SIGNIFICANT_DIGITS = {"x": 6, "y": 6, "ŷ": 5, "x−x̄": 5, "y−ȳ": 5, "residual": 4, "residual²": 4}
 # {x} and {y} are the row's own cells, and {fitted} is the line at that x.
@@ -35,6 +37,20 @@ _FORMULAS = {
     "y−ȳ": "{y}-{mean_y}",
     "(x−x̄)(y−ȳ)": "({x}-{mean_x})*({y}-{mean_y})",
     "(x−x̄)²": "({x}-{mean_x})^2",
+    "x²y": "{x}^2*{y}",
+    "x³": "{x}^3",
+    "x⁴": "{x}^4",
+    "ln x": "LN({x})",
+    "ln y": "LN({y})",
+    "x·ln y": "{x}*LN({y})",
+    "ln x·ln y": "LN({x})*LN({y})",
+    "(ln x)²": "LN({x})^2",
+}
+_PANELS: dict[str, type[Panel]] = {
+    "centred": CentredPanel,
+    "quadratic": QuadraticPanel,
+    "exp": ExpPanel,
+    "power": PowerPanel,
 }
 
 
@@ -51,25 +67,30 @@ class WorkedTable:
             name = quoted(selection.data.predictors[0].name)
             groups = counted(len(sample.x) + 1, "group")
             raise LsqError(VALUE, f"A line needs numbers or two groups, and {name} has {groups}.")
-        self.selection = selection
-        self.line = LINEAR.fit(sample)
-        self.worked = worked_columns(self.line, form)
+        self._periods = PeriodNumbers.of(selection.data) if form == "periods" else None
+        if self._periods:
+            selection, sample = replace(selection, data=self._periods.data), self._periods.sample
+        self.selection, self._panel_type = selection, _PANELS.get(form, LinePanel)
+        self.fit = worked_fit(sample, form)
+        self.worked = worked_columns(self.fit, form)
         self.digits = [
             (digits_for if heading.startswith("residual") else digits_for_each)(
                 column, _SIGNIFICANT_DIGITS.get(heading, 7)
             )
             for heading, column, _ in zip(*self.worked, strict=True)
         ]
-        self.time = time_in(selection)
+        self.time = time_in_periods(self._periods) if self._periods else time_in(selection)
         self._has_date_axis = bool(
             self.time and self.time.is_serial and axes.fits_a_date_axis(self.time.x)
         )
         # How many columns from the table's left the panel and the chart's data start.
-        self._panel = len(self.digits) + 1
-        self._chart_data_offset = self._panel + len(line_summary.WIDTHS) + 1
+        self._panel_offset = len(self.digits) + 1
+        self._chart_data_offset = self._panel_offset + len(WIDTHS) + 1
         # A chart counts x as 1, 2, 3… if any x is text, and plots a text y at zero.
         sources = (selection.x, selection.y)
-        is_as_it_stands = not (selection.data.predictors[0].axis or len(selection.data.subtotals))
+        is_as_it_stands = not (
+            self._periods or selection.data.predictors[0].axis or len(selection.data.subtotals)
+        )
         self.needs_chart_data = self._has_date_axis or not (
             is_as_it_stands and all(s and (s.cells.kinds() == Kind.NUMBER).all() for s in sources)
         )
@@ -87,37 +108,45 @@ class WorkedTable:
         self._sums_row = self._heading_row - 1 if sums_above else self._last_row + 1
         self._labels_row = self._sums_row + (-1 if sums_above else 1)
         self.top = max(self._heading_row, 1)
-        self.bottom = max(self._last_row + 2, self.top + line_summary.HEIGHT - 1)
+        self.bottom = max(self._last_row + 2, self.top + self._panel_type.height() - 1)
 
     @property
     def title(self) -> str:
-        sample = self.line.sample
+        sample = self.fit.sample
         x_name = sample.names[0] if self.selection.x else "1, 2, 3…"
-        return f"Least-squares line of {sample.y_name} on {x_name}"
+        return f"Least-squares {self._panel_type.noun} of {sample.y_name} on {x_name}"
 
-    def summary(self, left: int) -> LineSummary:
+    def panel(self, left: int) -> Panel:
         body = Area(self._first_row, left, self._last_row, left + len(self.digits) - 1)
-        corner = self.top, left + self._panel
-        return LineSummary(self.line, corner, body, self._sums_row, self.worked, self.time)
+        corner = self.top, left + self._panel_offset
+        return self._panel_type(self.fit, corner, body, self._sums_row, self.worked, self.time)
 
     def report(self, left: int) -> Report:
         area = Area(self.top, left, self.bottom, left + self.width - 1)
         if area.bottom > LAST_ROW or area.right > LAST_COLUMN:
             raise LsqError(NUM, "The sheet has no room for the table beside this data.")
-        summary, x_format = self.summary(left), self.selection.x_format()
+        panel, x_format = (
+            self.panel(left),
+            "General" if self._periods else self.selection.x_format(),
+        )
         if self.time and self.time.is_serial and x_format == "General":
             x_format = "yyyy-mm-dd"
-        columns = self._columns(left, summary)
-        entries = [*self._frame(columns), *summary.entries(self.title, self._notes())]
-        widths = [*self._widths(), 2.0, *summary.widths()]
+        columns = self._columns(left, panel)
+        entries = [
+            *self._frame(columns),
+            *panel.entries(self.title, [*self._notes(), *self.period_notes()]),
+        ]
+        if not self._has_date_axis:
+            entries += panel.plotted_entries()
+        widths = [*self._widths(), 2.0, *panel.widths()]
         points = [source.area for source in self.selection.sources]
         if self.needs_chart_data:
-            chart_data = self._chart_data(left, summary, x_format)
+            chart_data = self._chart_data(left, panel, x_format)
             points = [column.area for column in chart_data]
             columns += chart_data
             entries += self._headings(chart_data, self._chart_headings, styles.ASIDE)
             widths += [2.0, max(widths[0], len(x_format) + 2), *[widths[1]] * len(chart_data[1:])]
-        chart = self._chart(summary, points, x_format)
+        chart = self._chart(panel, points, x_format)
         return Report(area, entries, columns, dict(enumerate(widths, start=left)), [chart])
 
     def _notes(self) -> list[str]:
@@ -130,6 +159,12 @@ class WorkedTable:
             *wraps(data, data.sample.kept),
         ]
 
+    def period_notes(self) -> list[str]:
+        if not (self._periods and self.selection.x):
+            return []
+        series = self._periods.series
+        return [f"x = 1 is {series.in_words(series.sample.x[0, 0])}."]
+
     def _column_area(self, column: int) -> Area:
         return Area(self._first_row, column, self._last_row, column)
 
@@ -138,18 +173,19 @@ class WorkedTable:
         return lambda index: f"{letters}{top + index}"
 
     def _row_for_row(self, values: Floats, in_gaps: Cell) -> list[Cell]:
-        cells, kept = number_grid(values[None])[0], self.line.sample.kept
+        cells, kept = number_grid(values[None])[0], self.fit.sample.kept
         if kept is None:
             return cells
         spread = np.full(self.selection.data.every_row.n, in_gaps, dtype=object)
         spread[kept] = cells
         return list(spread)
 
-    def _columns(self, left: int, summary: LineSummary) -> list[Column]:
-        source = SourceFormulas(self.selection)
+    def _columns(self, left: int, panel: Panel) -> list[Column]:
+        source = SourceFormulas(self.selection, self._periods)
         x, y = self._cells_of(left), self._cells_of(left + 1)
-        parts = {name: summary.address(name) for name in ("mean_x", "mean_y")}
-        parts |= {"fitted": summary.fitted("{0}"), "x": "{0}", "y": "{1}"}
+        means = {"mean_x", "mean_y"} & panel.working_labels.keys()
+        parts = {name: panel.address(name) for name in means}
+        parts |= {"fitted": panel.fitted("{0}"), "x": "{0}", "y": "{1}"}
 
         def derived(heading: str) -> Callable[[int], str]:
             template = '=IF({0}="","",' + _FORMULAS[heading].format_map(parts) + ")"
@@ -186,16 +222,16 @@ class WorkedTable:
             style = replace(styles.TOTAL, number_format=column.style.number_format)
             formula = Formula(f"=SUM({column.area.address()})", total)
             yield Entry(self._sums_row, column.area.left, formula, style)
-            yield Entry(self._labels_row, column.area.left, _sum_label(heading), styles.ASIDE)
+            yield Entry(self._labels_row, column.area.left, sum_label(heading), styles.ASIDE)
 
     def _widths(self) -> Iterator[float]:
         for digits, heading, column, total in zip(self.digits, *self.worked, strict=True):
             yield max(digits.width(np.append(column, total)) + 2.0, len(heading) + 2.0, 11.0)
 
-    def _chart_data(self, left: int, summary: LineSummary, x_format: str) -> list[Column]:
+    def _chart_data(self, left: int, panel: Panel, x_format: str) -> list[Column]:
         """x and y again, with each gap drawn on top of the leftmost point."""
         x, y = (self._column_area(left + j).address(fixed=True) for j in (0, 1))
-        least_x = summary.address("least_x")
+        least_x = panel.address("least_x")
         stand_ins = (least_x, f"INDEX({y},MATCH({least_x},{x},0))")
         leftmost = int(np.argmin(self.worked.columns[0]))
 
@@ -215,20 +251,20 @@ class WorkedTable:
         ]
         if self._has_date_axis:
             chart_x = self._cells_of(columns[0].area.left)
-            fitted = self.line.predict(self.line.sample.x)
+            fitted = self.fit.predict(self.fit.sample.x)
             columns.append(
                 Column(
                     self._column_area(columns[1].area.left + 1),
-                    lambda i: "=" + summary.fitted(chart_x(i)),
+                    lambda i: "=" + panel.fitted(chart_x(i)),
                     self._row_for_row(fitted, float(fitted[leftmost])),
                     columns[1].style,
                 )
             )
         return columns
 
-    def _chart(self, summary: LineSummary, points: list[Area], x_format: str) -> Chart:
-        sample = self.line.sample
-        line = summary.area("least_x", "greatest_x"), summary.area("first_y", "last_y")
+    def _chart(self, panel: Panel, points: list[Area], x_format: str) -> Chart:
+        sample = self.fit.sample
+        line, fitted = panel.plotted(), f"Fitted {panel.noun}"
         x = axes.live_axis(sample.names[0], sample.x[0], x_format)
         if self._has_date_axis:
             line, x = (points[0], points[2]), axes.date_axis(x.title, sample.x[0], is_live=True)
@@ -236,11 +272,9 @@ class WorkedTable:
             x = axes.count_axis(x.title, self.time)
         series = [
             Series("Data", points[0], points[1], styles.NAVY),
-            Series("Fitted line", *line, styles.ORANGE, is_line=True),
+            Series(fitted, *line, styles.ORANGE, is_line=True),
         ]
         y = Axis(sample.y_name, axis_format(sample.y))
-        return Chart(summary.chart_area, "Data and fitted line", x, y, series)
-
-
-def _sum_label(heading: str) -> str:
-    return f"Σ({heading})" if heading in ("x−x̄", "y−ȳ") else "Σ" + heading
+        if panel.is_log_log and x.is_numeric and axes.spans_decades(sample.x[0]):
+            x, y = Axis(x.title, scale="log"), Axis(y.title, scale="log")
+        return Chart(panel.chart_area, f"Data and {fitted.lower()}", x, y, series)

@@ -1,4 +1,4 @@
-"""The arithmetic of a straight line, as a textbook sets it out."""
+"""The arithmetic of a straight line or a simple curve, as a textbook sets it out."""
 
 import math
 from decimal import Decimal
@@ -10,6 +10,7 @@ from ..arithmetic import double_double
 from ..arithmetic.decimals import Floats, precise, to_float
 from ..errors import DIV0, NUM, LsqError
 from ..models.fit import Fit
+from ..models.names import NAMED_MODELS
 from ..solver.moments import sum_of_squares
 from ..solver.sample import Sample
 
@@ -17,7 +18,12 @@ FORMS = {
     "basic": ("x", "y", "xy", "x²", "residual²"),
     "full": ("x", "y", "xy", "x²", "y²", "ŷ", "residual", "residual²"),
     "centred": ("x", "y", "x−x̄", "y−ȳ", "(x−x̄)(y−ȳ)", "(x−x̄)²", "residual²"),
+    "periods": ("x", "y", "xy", "x²", "residual²"),
+    "quadratic": ("x", "y", "xy", "x²", "x²y", "x³", "x⁴", "residual²"),
+    "exp": ("x", "y", "ln y", "x·ln y", "x²", "residual²"),
+    "power": ("x", "y", "ln x", "ln y", "ln x·ln y", "(ln x)²", "residual²"),
 }
+_CURVES = ("quadratic", "exp", "power")
 
 
 class WorkedColumns(NamedTuple):
@@ -28,20 +34,36 @@ class WorkedColumns(NamedTuple):
     sums: list[float]
 
 
-def worked_columns(line: Fit, form: str = "basic") -> WorkedColumns:
-    x, y, residuals = line.sample.x[0], line.sample.y, line.residuals
+def worked_fit(sample: Sample, form: str) -> Fit:
+    fit = NAMED_MODELS[form if form in _CURVES else "linear"].fit(sample)
+    if fit.rank < len(fit.names):
+        raise LsqError(DIV0, "A quadratic needs at least three different values of x.")
+    return fit
+
+
+def worked_columns(fit: Fit, form: str = "basic") -> WorkedColumns:
+    x, y, residuals = fit.sample.x[0], fit.sample.y, fit.residuals
     columns = {"x": x, "y": y, "xy": _product(x, y), "x²": _product(x, x), "residual": residuals}
     columns["residual²"] = _product(residuals, residuals)
     # Where a sum is known exactly, adding up rounded figures could only spoil it.
-    sums = {"residual²": to_float(line.sse), "residual": 0.0, "x−x̄": 0.0, "y−ȳ": 0.0}
+    sums = {"residual²": to_float(fit.sse), "residual": 0.0, "x−x̄": 0.0, "y−ȳ": 0.0}
     if form == "full":
-        columns |= {"y²": _product(y, y), "ŷ": line.predict(line.sample.x)}
+        columns |= {"y²": _product(y, y), "ŷ": fit.predict(fit.sample.x)}
     if form == "centred":
-        m = line.moments
+        m = fit.moments
         across, up = _deviations(x, m.mean_x), _deviations(y, m.mean_y)
         columns |= {"x−x̄": across, "y−ȳ": up, "(x−x̄)²": _product(across, across)}
         columns["(x−x̄)(y−ȳ)"] = _product(across, up)
         sums |= {"(x−x̄)²": to_float(m.ssxx), "(x−x̄)(y−ȳ)": to_float(m.ssxy)}
+    if form == "quadratic":
+        squares = columns["x²"]
+        columns |= {"x²y": _product(squares, y), "x³": _product(squares, x)}
+        columns["x⁴"] = _product(squares, squares)
+    if form == "exp":
+        columns |= {"ln y": (up := np.log(y)), "x·ln y": _product(x, up)}
+    if form == "power":
+        across, up = np.log(x), np.log(y)
+        columns |= {"ln x": across, "ln y": up, "ln x·ln y": across * up, "(ln x)²": across**2}
     headings = FORMS[form]
     totals = [sums[name] if name in sums else _total(columns[name]) for name in headings]
     return WorkedColumns(headings, [columns[name] for name in headings], totals)
