@@ -41,14 +41,14 @@ def test_the_python_example_runs():
     assert scope["fit"].coefficients.tolist() == [1.25, 1.9]
 
 
-# The reference's examples and the three-factor regression have tests of their own.
+# The reference's examples, the recipes and the three-factor regression have tests of their own.
 FORMULAS = {
     formula
     for page in PAGES
     for formula in re.findall(
         r"(?:`|^)=?(LSQ_\w+\([^`…\n]*\))(?:`|$)", page.read_text("utf-8"), re.M
     )
-    if page != PAGE and "F:J" not in formula and "M999" not in formula
+    if page.name not in (PAGE.name, "recipes.md") and "F:J" not in formula and "M999" not in formula
 }
 
 

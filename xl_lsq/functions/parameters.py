@@ -17,7 +17,6 @@ from ..cells.options import (
 from ..core.errors import NUM, VALUE, LsqError, counted
 from ..core.inference.intervals import Errors
 from ..core.models.fit import Fit, Model
-from ..core.models.linear import LINEAR
 from ..core.solver.sample import Sample
 from .declaration import Argument, Reader
 
@@ -74,11 +73,6 @@ def _read_analysis(
     return Analysis(observations, chosen.fit(observations.sample))
 
 
-def _read_line(data: Block, x: Block | None) -> Analysis:
-    observations = read_ranges(data, x)
-    return Analysis(observations, LINEAR.fit(with_one_x(observations.sample)))
-
-
 def with_one_x(sample: Sample) -> Sample:
     if len(sample.x) > 1:
         raise LsqError(VALUE, f"A line takes one x, and x makes {counted(len(sample.x), 'term')}.")
@@ -121,7 +115,6 @@ _FIT = (_DATA, _X, MODEL, _WEIGHTS)
 Analysed = Annotated[Analysis, Reader(_FIT, _read_analysis)]
 # As Excel's own SLOPE and TREND, which pair two blocks of one shape cell by cell.
 Paired = Annotated[Analysis, Reader(_FIT, partial(_read_analysis, pairs_blocks=True))]
-Line = Annotated[Analysis, Reader((_DATA, _X), _read_line)]
 Data = Annotated[Ranges, Reader((_DATA, _X), Ranges)]
 Points = Annotated[
     Sample, Reader((_DATA, _X), lambda *blocks: with_one_x(read_ranges(*blocks).sample))
