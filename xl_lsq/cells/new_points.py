@@ -40,7 +40,7 @@ def read_new_points(new_x: Block, data: Observations) -> NewPoints:
         raise LsqError(VALUE, f"new_x needs {counted(width, 'column')}, as x has.")
     pairs = enumerate(zip(data.predictors, data.sample.columns(), strict=True))
     predictors = [_widened(p, data.sample.x[own[0]], points[:, j : j + 1]) for j, (p, own) in pairs]
-    x = variables_of(predictors, points)
+    x = np.ascontiguousarray(variables_of(predictors, points))  # numpy is slow on strided data
     missing = np.flatnonzero(np.isnan(x).any(axis=0)).tolist()
     return NewPoints(
         x, shape, {row: _stand_in(points, row, predictors, data.sample.y_name) for row in missing}

@@ -19,7 +19,7 @@ from ..cells.time.label_axis import LabelAxis
 from ..cells.values import Cell, CellError, Grid, Result, figure_cell
 from ..core.errors import DIV0, NA, NUM, VALUE, LsqError, quoted
 from ..core.inference.influence import leave_one_out_error
-from ..core.inference.intervals import Errors, t_ratios
+from ..core.inference.intervals import CLASSIC, Errors, t_ratios
 from ..core.inference.statistics import statistic_or_nan
 from ..core.inference.subsets import Search
 from ..core.models.equations import ALL_DIGITS
@@ -27,6 +27,7 @@ from ..core.models.fit import Fit, Model, attempt, attempt_each
 from ..core.models.linear import LINEAR, Fourier, LinearModel
 from ..core.models.names import NAMED_MODELS
 from ..core.models.search.budget import shared_budget
+from ..core.solver.batch import BatchFit, batch_fits
 from ..core.solver.sample import Sample
 from .declaration import worksheet_function
 from .examples import BLOCK, Ref
@@ -168,12 +169,32 @@ def _with_months_as_time(data: Observations, groups: Iterable[NDArray[np.intp]])
     return replace(timed.sample, x=(timed.sample.x - 1) % axis.cycle + 1)
 
 
-def _coefficient_names(fits: Sequence[Fit | LsqError]) -> tuple[str, ...]:
-    """If every fit failed, the first failure is the whole result."""
-    first = next((fit for fit in fits if isinstance(fit, Fit)), fits[0])
+def _fitted_figures(
+    model: Model, samples: Sequence[Sample | LsqError], errors: Errors | None = None
+) -> tuple[tuple[str, ...], Grid]:
+    """The coefficients' names, and for each sample: those, their t if `errors` is given, and R².
+
+    If every fit failed, the first failure is the whole result.
+    """
+    readable = [sample for sample in samples if isinstance(sample, Sample)]
+    batch = batch_fits(readable) if model is LINEAR and errors in (None, CLASSIC) else {}
+    others = iter(attempt_each(model, [s for i, s in enumerate(readable) if i not in batch]))
+    found = (batch.get(index) or next(others) for index in range(len(readable)))
+    fits = [next(found) if isinstance(sample, Sample) else sample for sample in samples]
+    first = next((fit for fit in fits if not isinstance(fit, LsqError)), fits[0])
     if isinstance(first, LsqError):
         raise first
-    return first.names
+    names = first.names if isinstance(first, Fit) else LINEAR.names(readable[0])
+
+    def figures(fit: BatchFit | Fit | LsqError) -> list[Cell]:
+        if isinstance(fit, BatchFit):
+            return [*fit.coefficients, *(fit.t_ratios if errors else ()), fit.r2]
+        if isinstance(fit, Fit):
+            t = t_ratios(fit, errors)[2] if errors else ()
+            return [*map(figure_cell, [*fit.coefficients, *t]), _r2(fit)]
+        return [_failure(fit)] * (len(names) * (2 if errors else 1) + 1)
+
+    return names, list(map(figures, fits))
 
 
 def _failure(error: LsqError) -> Cell:
@@ -199,30 +220,23 @@ def by(
     """A separate fit for each group: its name, coefficients, R² and number of rows."""
     data, model = modelled
     heading, samples = _groups(groups, data)
-    fits = dict(zip(samples, attempt_each(model, samples.values()), strict=True))
-    if not fits:
+    if not samples:
         raise LsqError(DIV0, "No row has both a group and numbers.")
-    names = _coefficient_names(list(fits.values()))
-
-    def figures(fit: Fit | LsqError) -> list[Cell]:
-        if isinstance(fit, Fit):
-            return [*map(figure_cell, fit.coefficients), _r2(fit)]
-        return [_failure(fit)] * (len(names) + 1)
-
-    body = ([label, *figures(fit), float(samples[label].n)] for label, fit in fits.items())
+    names, figures = _fitted_figures(model, list(samples.values()))
+    pairs = zip(samples.items(), figures, strict=True)
+    body = ([label, *own, float(sample.n)] for (label, sample), own in pairs)
     return [[heading, *names, "R²", "n"], *body]
 
 
-def _fit_each(data: ManyY, model: Model, count: int) -> list[tuple[int | None, Fit | LsqError]]:
-    """The first so many y columns: each one's number of rows, if it could be read, and its fit."""
+def _samples(data: ManyY, count: int) -> list[Sample | LsqError]:
+    """The first so many y columns, or why each could not be read."""
     samples: list[Sample | LsqError] = []
     for j in range(count):
         try:
             samples.append(data.sample(j))
         except LsqError as error:
             samples.append(error)
-    fits = iter(attempt_each(model, [s for s in samples if isinstance(s, Sample)]))
-    return [(s.n, next(fits)) if isinstance(s, Sample) else (None, s) for s in samples]
+    return samples
 
 
 def _refuse_too_long(data: ManyY, model: Model) -> None:
@@ -241,8 +255,11 @@ def _explain_each(
     ys: Block, x: Block, model: Model, weights: Block | None, errors: Errors
 ) -> list[str]:
     data = read_many_y(ys, x, weights)
-    fits = _fit_each(data, model, min(count := len(data.names), MOST_EXPLAINED))
-    named = ((data.label(j), fit) for j, (_, fit) in enumerate(fits))
+    samples = _samples(data, min(count := len(data.names), MOST_EXPLAINED))
+    fits = iter(attempt_each(model, [s for s in samples if isinstance(s, Sample)]))
+    named = (
+        (data.label(j), next(fits) if isinstance(s, Sample) else s) for j, s in enumerate(samples)
+    )
     return [*reading_notes(data.shared), *findings_of_each(named, count, "column", data.shared)]
 
 
@@ -257,13 +274,9 @@ def each(
     """A separate fit for each y column: its name, coefficients, their t, R² and number of rows."""
     data = read_many_y(ys, x, weights)
     _refuse_too_long(data, model)
-    fits = _fit_each(data, model, len(data.names))
-    names = _coefficient_names([fit for _, fit in fits])
+    samples = _samples(data, len(data.names))
+    names, figures = _fitted_figures(model, samples, errors)
     rows: Grid = [["Name", *names, *(f"{errors.statistic} of {name}" for name in names), "R²", "n"]]
-    for name, (n, fit) in zip(data.names, fits, strict=True):
-        if isinstance(fit, Fit):
-            figures = [*map(figure_cell, [*fit.coefficients, *t_ratios(fit, errors)[2]]), _r2(fit)]
-        else:
-            figures = [_failure(fit)] * (2 * len(names) + 1)
-        rows.append([name, *figures, figures[0] if n is None else float(n)])
+    for name, sample, own in zip(data.names, samples, figures, strict=True):
+        rows.append([name, *own, float(sample.n) if isinstance(sample, Sample) else own[0]])
     return rows

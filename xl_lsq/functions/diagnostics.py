@@ -26,17 +26,18 @@ _FLAGS = ("", "outlier", "influential", "outlier, influential")
 def residuals(analysis: Analysed) -> Result:
     """Each row's fit, residual, studentized residual, leverage, Cook's distance and flag."""
     data, fit = analysis
+    fitted = fit.fitted()
     found, inference = upheld_flags(fit, lambda: cycles_in(data, fit.sample.kept)), fit.inference
     flag_numbers = found.is_outlier + 2 * found.is_influential
     figures = [
-        fit.predict(fit.sample.x),
+        fitted,
         fit.residuals,
         inference.studentized_residuals,
         inference.leverages,
         inference.cooks_distances,
         flag_numbers,
     ]
-    rows = number_array(np.column_stack(figures), NOT_AVAILABLE)
+    rows = number_array(np.transpose(figures), NOT_AVAILABLE)
     for number, flag in enumerate(_FLAGS):
         rows.put(flag, np.s_[flag_numbers == number, -1])
     return data.row_for_row(RESIDUAL_COLUMNS, rows)

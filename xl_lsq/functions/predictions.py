@@ -47,7 +47,7 @@ def _points(new_x: Block, analysis: Analysis) -> NewPoints:
     points = read_new_points(new_x, analysis.data)
     name, floor = analysis.fit.model_name, analysis.fit.curve.x_floor
     outside = CellError(NUM, f"The {name} model needs x above {floor:g}.")
-    for index in np.nonzero(points.x <= floor)[1].tolist():
+    for index in np.flatnonzero((points.x <= floor).any(axis=0)).tolist():
         points.stand_ins.setdefault(index, outside)
     return points
 
@@ -72,14 +72,14 @@ def interval(
     """For each new x: the fit, its lower and upper bounds, and TRUE if x is outside the data."""
     points, fit = _points(new_x, analysis), analysis.fit
     is_outside = np.zeros(points.x.shape[1], bool)
-    for new, known in zip(points.x, fit.sample.x, strict=True):
+    for new, known in zip(points.x, np.ascontiguousarray(fit.sample.x), strict=True):
         is_outside |= (new < known.min()) | (new > known.max())
-    if kind == "mean":
-        bands = intervals(fit, points.x, level, np.inf)
-    else:
-        weights = read_new_weights(new_weight, fit.sample, points.x, fit.predict(points.x))
-        bands = intervals(fit, points.x, level, weights)
-    rows = number_array(np.column_stack([*bands, is_outside]), NOT_AVAILABLE)
+    fitted = fit.predict(points.x)
+    weights = (
+        np.inf if kind == "mean" else read_new_weights(new_weight, fit.sample, points.x, fitted)
+    )
+    bands = intervals(fit, points.x, level, weights, fitted)
+    rows = number_array(np.transpose([*bands, is_outside]), NOT_AVAILABLE)
     rows.put(OUT_OF_RANGE, np.isnan(bands[0]))
     rows.put(False, np.s_[:, -1]).put(True, np.s_[is_outside, -1])
     return rows.put_each(points.stand_ins)

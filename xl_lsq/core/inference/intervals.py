@@ -109,14 +109,19 @@ def _sandwich_ratios(fit: Fit, errors: Errors) -> Floats:
 
 @np.errstate(all="ignore")
 def intervals(
-    fit: Fit, x: Floats, level: float, new_weights: Floats | float | None = None
+    fit: Fit,
+    x: Floats,
+    level: float,
+    new_weights: Floats | float | None = None,
+    fitted: Floats | None = None,
 ) -> tuple[Floats, Floats, Floats]:
     """The fit at each x, then the prediction interval for a new point of that weight.
 
     An infinite weight leaves the point no error of its own: that is the interval of the mean.
     Left out, the weight is what the sample's own imply, and the bounds are NaN if they do not.
+    A caller that has the fit at each x already may give it as `fitted`.
     """
-    fitted, inference = fit.predict(x), fit.inference
+    fitted, inference = fit.predict(x) if fitted is None else fitted, fit.inference
     if new_weights is None:
         implied = fit.sample.weights_at(x, fitted)
         new_weights = np.nan if implied is None else implied

@@ -16,7 +16,7 @@ from ..solver.normal_equations import solve
 from ..solver.regression import Regression
 from ..solver.sample import Sample, refuse_too_many
 from ..solver.scaling import Axis, log_axis, median_axis, plain_axis
-from ..solver.spans import Span, tight_spans
+from ..solver.spans import tight_spans
 from ..solver.terms import Columns, Powers, Products, Terms
 from .equations import ALL_DIGITS, Monomial, monomial_text, number_text, sum_text
 from .fit import Fit, Model, never_varies, require_numbers, require_one_x, require_rows
@@ -52,32 +52,40 @@ class LinearModel:
             require_numbers(sample, self)
         if self.degree > 1:
             require_one_x(sample, self)
-        monomials = self._monomials(sample)
-        refuse_too_many(len(monomials))
+        names = self.names(sample)
+        refuse_too_many(len(names) - self.has_constant)
         if self.needs_a_row_for_each_term:
-            require_rows(sample, self, len(monomials) + self.has_constant)
+            require_rows(sample, self, len(names))
         solution = solve(self.design(sample))
         if len(sample.x) == 1 and not solution.kept[1]:
             raise never_varies(sample)
-        names = [self._term_name(monomial, sample.names) for monomial in monomials]
-        constant = ["Factor" if self.logs_y else "Mean" if self.is_centred else "Intercept"]
         terms = solution.design.terms
         centres = terms.about if isinstance(terms, Columns) else ()
         return (LogLinearCurve if self.logs_y else LeastSquaresCurve)(
             sample,
-            (*constant * self.has_constant, *names),
+            names,
             self.scale.coefficients_in_y(solution.coefficients[1 - self.has_constant :]),
             Regression(solution),
             solution.working,
             partial(self._equation, sample, centres),
         )
 
+    def names(self, sample: Sample) -> tuple[str, ...]:
+        terms = sample.names
+        if self.degree > 1 or self.has_products or self.logs_x:
+            terms = tuple(self._term_name(m, sample.names) for m in self._monomials(sample))
+        constant = "Factor" if self.logs_y else "Mean" if self.is_centred else "Intercept"
+        return (constant, *terms) if self.has_constant else terms
+
     def term_count(self, sample: Sample) -> int:
         return len(self._monomials(sample))
 
     def design(self, sample: Sample) -> Design:
         terms = self._terms(sample)
-        response = self._axis(sample, sample.y_name, sample.y, sample.y_span, self.logs_y)
+        if self.logs_y:
+            response = self._log_axis(sample, sample.y_name, sample.y)
+        else:
+            response = plain_axis(sample.y_span, may_shift=self.has_constant)
         return Design(sample, terms, response, self.has_constant)
 
     def _monomials(self, sample: Sample) -> list[Monomial]:
@@ -99,13 +107,12 @@ class LinearModel:
         if self.has_products:
             axes = tuple(plain_axis(span, may_shift=False) for span in tight_spans(sample.x))
             return Products(axes, tuple((m[0], m[1]) for m in self._monomials(sample) if m[1:]))
-        variables = zip(sample.names, sample.x, sample.x_spans, strict=True)
-        axes = tuple(self._axis(sample, *variable, self.logs_x) for variable in variables)
+        if self.logs_x:
+            return Columns(tuple(map(partial(self._log_axis, sample), sample.names, sample.x)))
+        axes = tuple([plain_axis(span, may_shift=self.has_constant) for span in sample.x_spans])
         return Columns(axes, means(sample) if self.is_centred else ())
 
-    def _axis(self, sample: Sample, name: str, values: Floats, span: Span, log: bool) -> Axis:
-        if not log:
-            return plain_axis(span, may_shift=self.has_constant)
+    def _log_axis(self, sample: Sample, name: str, values: Floats) -> Axis:
         lowest, highest = float(values.min()), float(values.max())
         if lowest <= 0:
             index = int(np.argmax(values <= 0))

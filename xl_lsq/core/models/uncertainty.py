@@ -101,8 +101,9 @@ class LeastSquaresInference(Inference):
 
     @property
     def contributions(self) -> Floats:
-        regression = self.regression
-        return regression.unit_loadings @ (regression.orthonormal_terms * self.scaled_residuals)
+        moves = self.regression.unit_loadings @ self.regression.orthonormal_terms
+        moves *= self.scaled_residuals
+        return moves
 
     @property
     def leverages(self) -> Floats:

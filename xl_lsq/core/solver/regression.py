@@ -110,8 +110,8 @@ class Regression:
             for rows in row_blocks(variables.shape[1], len(basis)):
                 terms = design.terms.of_any(variables[:, rows])
                 if is_plain:
-                    highs = np.array([high for high, _ in terms])
-                    found[:, rows] = basis[1:].T @ highs + basis[0, :, None]
+                    highs = np.array([np.ones(len(terms[0][0])), *(high for high, _ in terms)])
+                    np.matmul(basis.T, highs, out=found[:, rows])
                 else:
                     found[:, rows] = [np.add(*combine(column, terms)) for column in doubled_basis]
         return found
@@ -120,7 +120,7 @@ class Regression:
     def orthonormal_terms(self) -> Floats:
         """Qᵀ: a row for each term, and a column for each observation."""
         sample = self.solution.design.sample
-        return self.orthonormal_at(sample.x) * sample.root_weights
+        return sample.whitened(self.orthonormal_at(sample.x))
 
     @cached_property
     def leverages(self) -> Floats:
@@ -133,6 +133,14 @@ class Regression:
         with np.errstate(all="ignore"):
             return self.solution.design.working_residuals(self.solution.working)
 
+    def fitted(self) -> Floats:
+        """In y's own units. The same pass gives the residuals, which are kept for later."""
+        fitted = np.empty(self.solution.design.sample.n)
+        residuals = self.solution.design.working_residuals(self.solution.working, fitted)
+        if self.solution.sse:
+            vars(self).setdefault("_working_residuals", residuals)
+        return fitted
+
     def residuals(self) -> Floats:
         """In y's own units."""
         with np.errstate(all="ignore"):
@@ -142,29 +150,32 @@ class Regression:
     def scaled_residuals(self) -> Floats:
         """The weighted residuals on the scale that was fitted, over σ. NaN for a perfect fit."""
         with np.errstate(all="ignore"):
-            weighted = self._working_residuals * self.solution.design.sample.root_weights
+            weighted = self.solution.design.sample.whitened(self._working_residuals)
         return in_sigmas(weighted, self.df)
 
 
 def leverages_of(orthonormal_terms: Floats) -> Floats:
     """The diagonal of the hat matrix. A value within rounding of 1 is made 1."""
     leverages: Floats = np.einsum("ij,ij->j", orthonormal_terms, orthonormal_terms)
-    return np.where(leverages > 1 - 1e-11, 1.0, leverages)
+    leverages[leverages > 1 - 1e-11] = 1
+    return leverages
 
 
 @np.errstate(all="ignore")
 def in_sigmas(residuals: Floats, df: int) -> Floats:
     """Residuals over √(SSE/df), safe from overflow."""
-    residuals = residuals / np.abs(residuals).max()
-    scaled: Floats = residuals * np.sqrt(df / (residuals @ residuals))
+    scaled: Floats = residuals / np.maximum(residuals.max(), -residuals.min())
+    scaled *= np.sqrt(df / (scaled @ scaled))
     return scaled
 
 
 @np.errstate(all="ignore")
 def internally_studentized(residuals: Floats, leverages: Floats, df: int) -> Floats:
     """Each residual over its standard error. NaN for a row that the fit must pass through."""
-    errors = np.sqrt((1 - leverages) * (residuals @ residuals) / df)
-    return np.where(leverages < 1, residuals / errors, np.nan)
+    variances = 1 - leverages
+    variances[variances <= 0] = np.nan
+    variances *= residuals @ residuals / df
+    return np.divide(residuals, np.sqrt(variances, variances), variances)
 
 
 @np.errstate(all="ignore")
@@ -173,4 +184,5 @@ def externally_studentized(internal: Floats, df: int) -> Floats:
     if df < 2:
         return np.full(len(internal), np.nan)
     others = df - internal * internal
-    return internal * np.sqrt((df - 1) / np.where(others < 1e-13 * df, 0, others))
+    others[others < 1e-13 * df] = 0
+    return internal * np.sqrt(np.divide(df - 1, others, others), others)

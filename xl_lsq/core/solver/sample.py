@@ -65,6 +65,10 @@ class Sample:
     def root_weights(self) -> Floats | float:
         return 1.0 if self.weights is None else np.sqrt(self.weights)
 
+    def whitened(self, values: Floats) -> Floats:
+        """Times the roots of the weights, with no copy where there are none."""
+        return values if self.weights is None else values * self.root_weights
+
     def weighted_by(self, weighting: Weighting) -> Self:
         self.require_weighable(weighting)
         if (is_undefined := np.isnan(weights := weighting.at(self.x, self.y))).any():
