@@ -6,6 +6,7 @@ from importlib import import_module, metadata
 NAMES = (
     "accuracy",
     "curves",
+    "curve_recovery",
     "alarms",
     "forecasts",
     "fits",

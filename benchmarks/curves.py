@@ -1,4 +1,4 @@
-"""NIST's 27 nonlinear sets, each from both of its starts."""
+"""NIST's 27 nonlinear sets, from both of NIST's starts and from none."""
 
 import contextlib
 import warnings
@@ -11,7 +11,7 @@ from scipy import optimize
 
 import xl_lsq
 from tests.support.exact import digits
-from tests.support.shared import NIST_NONLINEAR, SHARED, nist_nonlinear
+from tests.support.shared import NIST_NONLINEAR, SHARED, nist_certified_sse, nist_nonlinear
 from xl_lsq.core.models.nonlinear import NonlinearModel
 
 from .timing import milliseconds, print_table, seconds
@@ -67,6 +67,37 @@ def _row(name: str, method: Callable[..., Answer]) -> list[str]:
     return [name, *(f"{count} of 54" for count in counts), milliseconds(taken)]
 
 
+def _ours_unaided(x: Any, y: Any, formula: str) -> float:
+    return xl_lsq.fit(x, y, formula).sse
+
+
+def _curve_fit_unaided(x: Any, y: Any, formula: str, **options: int) -> float:
+    """Its default start is 1 for every parameter."""
+    curve = NonlinearModel.typed(formula).formula
+    start = np.ones(len(curve.keys))
+    values = optimize.curve_fit(lambda x, *p: curve.at(np.array(p), x), x.T, y, start, **options)[0]
+    return float(np.square(curve.at(values, x.T) - y).sum())
+
+
+def _unaided_row(name: str, method: Callable[..., float]) -> list[str]:
+    reached = []
+
+    def attempt(x: Any, y: Any, formula: str, certified: float) -> None:
+        with (
+            contextlib.suppress(RuntimeError, ValueError),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            # Lanczos1's SSE is 1e-25, which is only the rounding of its data.
+            reached.append(method(x, y, formula) <= certified * (1 + 1e-6) + 1e-24)
+
+    times = [
+        seconds(partial(attempt, *nist_nonlinear(key)[:3], nist_certified_sse(key)))
+        for key in NIST_NONLINEAR
+    ]
+    figures = float(np.median(times)), max(times), sum(times)
+    return [name, f"{sum(reached)} of 27", *map(milliseconds, figures)]
+
+
 def main() -> None:
     if not SHARED.exists():
         print("Left out: ../shared/data is not beside this checkout.")
@@ -78,3 +109,13 @@ def main() -> None:
     }
     headings = ("Method", "Parameters to 6 digits", "Standard errors to 4", "All 54, ms")
     print_table(headings, (_row(*method) for method in methods.items()))
+    unaided: dict[str, Callable[..., float]] = {
+        "xl_lsq": _ours_unaided,
+        "`curve_fit`, from its default start": _curve_fit_unaided,
+        "The same, with 100,000 evaluations": partial(_curve_fit_unaided, maxfev=100_000),
+    }
+    print()
+    print_table(
+        ("With no starts", "Certified SSE", "Median, ms", "Slowest, ms", "All 27, ms"),
+        (_unaided_row(*method) for method in unaided.items()),
+    )

@@ -7,7 +7,7 @@ import pytest
 import statsmodels.api as sm
 
 from workbook_templates.__main__ import BUILDERS
-from xl_lsq import CellError, evaluate
+from xl_lsq import CellError
 from xl_lsq.files.engine import Engine
 from xl_lsq.files.xlsx_formulas import to_calculate
 from xl_lsq.templates import TEMPLATES, template_path
@@ -153,8 +153,29 @@ def test_curve_fitting(pasted, length):
     value = pasted("curve-fitting", 2, {"E16": 6}, A=x, B=y)
     assert [*map(value, ("E12", "E18"))] == [
         "power",
-        pytest.approx(evaluate("LSQ_INVERSE", 6, y, x)[0][0]),
+        pytest.approx(4, rel=1e-3),
     ]
+    assert value.chart_is_sound
+
+
+def test_curve_fitting_by_a_named_curve(pasted):
+    x = np.arange(1.0, 13)
+    value = pasted(
+        "curve-fitting", 2, {"E13": "michaelis-menten", "E16": 6}, A=x, B=8 * x / (3 + x)
+    )
+    assert [*map(value, ("H13", "E18"))] == pytest.approx([1, 9])
+    assert value.chart_is_sound
+
+
+@pytest.mark.parametrize("weights", ["none", "1/y^2"])
+def test_standard_curve(pasted, weights):
+    x = np.append(0, np.geomspace(1e-12, 1e-7, 29))
+    inputs = {"E6": weights, "E34": 1.5, "E35": 4, "E36": 2.9999, "E37": None, "E129": 2.5}
+    value = pasted("standard-curve", 2, inputs, A=x, B=1 + 2 / (1 + x / 1e-9))
+    assert [*map(value, ("F34", "F129"))] == pytest.approx([3e-9, 1e-9 / 3], abs=0, rel=1e-9)
+    notes = ["", "Not on the curve", "Outside the standards", ""]
+    assert [value(f"I{row}") for row in range(34, 38)] == notes
+    assert value("F37") == ""
     assert value.chart_is_sound
 
 

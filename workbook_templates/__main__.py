@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from . import business, teaching
+from . import business, curves, teaching
 
 BUILDERS = {
     "worked-table": teaching.worked_table,
@@ -9,7 +9,8 @@ BUILDERS = {
     "stock-beta": business.stock_beta,
     "price-channel": business.price_channel,
     "cost-behaviour": business.cost_behaviour,
-    "curve-fitting": business.curve_fitting,
+    "curve-fitting": curves.curve_fitting,
+    "standard-curve": curves.standard_curve,
 }
 
 if __name__ == "__main__":

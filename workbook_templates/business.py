@@ -1,59 +1,27 @@
-"""The templates that use LSQ_ functions. Their ranges grow with the data."""
+"""The business templates, which use LSQ_ functions. Their ranges grow with the data."""
 
 from xl_lsq.cells.addresses import Area
 from xl_lsq.reports import styles
 from xl_lsq.reports.layout import Axis, Chart, Series
 
 from . import samples
-from .page import ANY_SIZE, SAMPLE_NOTE, Page, formatted
+from .page import Page, formatted
+from .parts import END, POINTS, line, plotted, section, titled_page
 
 _DATE, _MONEY, _PRICE, _PERCENT = "yyyy-mm-dd", "#,##0", "#,##0.00", "0.0%"
-_POINTS, _MOST_RETURNS = 250, 8000
-_END = _POINTS + 2
+_MOST_RETURNS = 8000
 # The spreadsheet fits a date axis to whatever dates are pasted.
 _QUARTERS = Axis("Date", "mmm yyyy", "dates", step=3, step_unit="months")
 _YEARS = _QUARTERS._replace(step=1, step_unit="years")
 
 
-def _page(name: str, instruction: str, left: str = "D", right: str = "I") -> Page:
-    page = Page(name, f"A1:{right}42")
-    page.row(f"{left}1:{right}1", [name], styles.TITLE)
-    page.put(f"{left}2", instruction, styles.NOTE)
-    page.put(f"{left}3", SAMPLE_NOTE, styles.NOTE)
-    return page
-
-
-def _section(page: Page, address: str, *headings: str) -> None:
-    page.row(address, headings, formatted(styles.HEADING, "General"))
-    page.put(address.partition(":")[0], headings[0], styles.TITLE)
-
-
-def _plotted(page: Page, x_format: str) -> tuple[Area, Area]:
-    """Columns L and M: a fixed number of the pasted rows, spread evenly, for a chart to plot."""
-    page.set_widths("J1", 3, 7, *[12] * 7)
-    page.put("K1", f"What the chart plots: {_POINTS} rows, spread evenly", styles.NOTE)
-    page.put("K2", "=MATCH(MAX(A:A),A:A,0)", styles.ASIDE)
-    wanted = f"2+ROUND((ROW()-3)*(COUNTA(A:A)-2)/{_POINTS - 1},0)"
-    is_whole = f"COUNT(INDEX(A:A,{wanted}),INDEX(B:B,{wanted}))=2"
-    page.fill(f"K3:K{_END}", f"=IF({is_whole},{wanted},K{{above}})")
-    page.fill(f"L3:L{_END}", "=INDEX(A:A,K{row})", formatted(styles.ASIDE, x_format))
-    page.fill(f"M3:M{_END}", "=INDEX(B:B,K{row})")
-    return Area.parse(f"L3:L{_END}"), Area.parse(f"M3:M{_END}")
-
-
-def _line(name: str, x: str | Area, y: str, colour: str = styles.ORANGE) -> Series:
-    return Series(
-        name, Area.parse(x) if isinstance(x, str) else x, Area.parse(y), colour, is_line=True
-    )
-
-
 def _band(name: str, x: str | Area, lower: str, upper: str) -> list[Series]:
-    edges = [_line(name, x, edge, styles.PALE_ORANGE) for edge in (lower, upper)]
+    edges = [line(name, x, edge, styles.PALE_ORANGE) for edge in (lower, upper)]
     return [edges[0], edges[1]._replace(is_in_legend=False)]
 
 
 def revenue_forecast() -> Page:
-    page = _page(
+    page = titled_page(
         "Revenue forecast", "Paste dates and revenue under the headers in columns A and B."
     )
     page.set_widths("A1", 12, 13, 3, 34, *[13] * 5)
@@ -66,7 +34,7 @@ def revenue_forecast() -> Page:
     page.figure("E9", "Growth a year, allowing for seasons", f"=LSQ_CAGR({data})", _PERCENT)
     page.figure("E10", "Mean error of past forecasts", "=F46", _PERCENT)
     page.figure("E11", "Revenue in the next 12 periods", "=SUM(F31:F42)", _MONEY)
-    _section(page, "D30:H30", "The next 12 periods", "Date", "Forecast", "Lower", "Upper")
+    section(page, "D30:H30", "The next 12 periods", "Date", "Forecast", "Lower", "Upper")
     money = formatted(styles.PLAIN, _MONEY)
     page.array(
         "R3:U14",
@@ -79,18 +47,18 @@ def revenue_forecast() -> Page:
     share = formatted(styles.PLAIN, _PERCENT)
     backtest = f"=LSQ_BACKTEST($E$44,{arguments})"
     page.array("R17:U21", backtest, "D45", styles.TEXT, money, share, share)
-    _section(page, "D45:G45", "Method", "Mean error", "As a share", "In the band")
+    section(page, "D45:G45", "Method", "Mean error", "As a share", "In the band")
     page.printed = page.printed._replace(bottom=49)
-    _plotted(page, _DATE)
+    plotted(page, _DATE)
     # The series of a date axis share their dates, so the forecast goes on below the history.
-    last = _END + 12
-    for i, row in enumerate(range(_END + 1, last + 1)):
+    last = END + 12
+    for i, row in enumerate(range(END + 1, last + 1)):
         page.put(f"L{row}", f"=E{31 + i}", formatted(styles.ASIDE, _DATE))
         page.row(f"N{row}:P{row}", [f"={letter}{31 + i}" for letter in "FGH"], styles.ASIDE)
     dates = f"L3:L{last}"
     series = [
-        _line("Revenue", dates, f"M3:M{last}", styles.NAVY),
-        _line("Forecast", dates, f"N3:N{last}"),
+        line("Revenue", dates, f"M3:M{last}", styles.NAVY),
+        line("Forecast", dates, f"N3:N{last}"),
         *_band("Prediction interval", dates, f"O3:O{last}", f"P3:P{last}"),
     ]
     title = "Revenue and its forecast"
@@ -100,7 +68,7 @@ def revenue_forecast() -> Page:
 
 def stock_beta() -> Page:
     instruction = "Paste the stock's dates and prices in A and B, and the market's in D and E."
-    page = _page("Stock beta", instruction, "G", "L")
+    page = titled_page("Stock beta", instruction, "G", "L")
     page.set_widths("A1", 12, 11, 3, 12, 11, 3, 32, *[12] * 5, 3, 7, 12, 12)
     stock, index = samples.stock_and_market()
     page.paste_area("A1", ("Date", "Stock"), stock, (_DATE, _PRICE))
@@ -119,11 +87,11 @@ def stock_beta() -> Page:
     for i, (label, number_format) in enumerate(figures.items()):
         formula = f"=INDEX(LSQ_BETA({own},{market},risk_free,period),2,{i + 2})"
         page.figure(f"H{9 + i}", label, formula, number_format)
-    page.figure("H14", "Latest rolling beta", f"=P{_END}", "0.00")
+    page.figure("H14", "Latest rolling beta", f"=P{END}", "0.00")
 
-    page.put("N1", f"What the chart plots: {_POINTS} returns, spread evenly", styles.NOTE)
+    page.put("N1", f"What the chart plots: {POINTS} returns, spread evenly", styles.NOTE)
     page.put("N2", "=MIN(window,H13)", styles.ASIDE)
-    page.fill(f"N3:N{_END}", f"=1+ROUND($N$2+($H$13-$N$2)*(ROW()-3)/{_POINTS - 1},0)")
+    page.fill(f"N3:N{END}", f"=1+ROUND($N$2+($H$13-$N$2)*(ROW()-3)/{POINTS - 1},0)")
     dates, betas = (f"${letter}$1:${letter}${_MOST_RETURNS + 1}" for letter in "RS")
 
     def returns(column: int) -> str:
@@ -131,9 +99,9 @@ def stock_beta() -> Page:
 
     page.hidden_array(dates, "=" + returns(1))
     page.hidden_array(betas, f"=INDEX(LSQ_ROLLING($N$2,{returns(2)},{returns(3)}),0,2)")
-    page.fill(f"O3:O{_END}", f"=INDEX({dates},N{{row}})", formatted(styles.ASIDE, _DATE))
-    page.fill(f"P3:P{_END}", f"=INDEX({betas},N{{row}})", formatted(styles.ASIDE, "0.000"))
-    series = [_line("Rolling beta", f"O3:O{_END}", f"P3:P{_END}", styles.NAVY)]
+    page.fill(f"O3:O{END}", f"=INDEX({dates},N{{row}})", formatted(styles.ASIDE, _DATE))
+    page.fill(f"P3:P{END}", f"=INDEX({betas},N{{row}})", formatted(styles.ASIDE, "0.000"))
+    series = [line("Rolling beta", f"O3:O{END}", f"P3:P{END}", styles.NAVY)]
     page.charts = [
         Chart(Area.parse("G16:L35"), "Rolling beta", _QUARTERS, Axis("Beta", "0.0"), series)
     ]
@@ -141,7 +109,9 @@ def stock_beta() -> Page:
 
 
 def price_channel() -> Page:
-    page = _page("Price channel", "Paste dates and prices under the headers in columns A and B.")
+    page = titled_page(
+        "Price channel", "Paste dates and prices under the headers in columns A and B."
+    )
     page.set_widths("A1", 12, 11, 3, 34, *[13] * 5)
     data = page.pasted("A", "B", "M2")
     page.paste_area("A1", ("Date", "Price"), samples.trending_price(), (_DATE, _PRICE))
@@ -157,14 +127,14 @@ def price_channel() -> Page:
         )
     page.figure("E12", "Standard errors above the trend", "=width*(E8-E9)/(E11-E9)", "0.0")
     page.figure("E13", "Growth a year", f"=LSQ_CAGR({data})", _PERCENT)
-    dates, _ = _plotted(page, _DATE)
-    page.array(f"Q3:Q{_END}", f"=LSQ_PREDICT(L3:L{_END},{data},trend_model)", "N3", styles.ASIDE)
-    page.fill(f"O3:O{_END}", "=N{row}-($E$11-$E$9)")
-    page.fill(f"P3:P{_END}", "=N{row}+($E$11-$E$9)")
+    dates, _ = plotted(page, _DATE)
+    page.array(f"Q3:Q{END}", f"=LSQ_PREDICT(L3:L{END},{data},trend_model)", "N3", styles.ASIDE)
+    page.fill(f"O3:O{END}", "=N{row}-($E$11-$E$9)")
+    page.fill(f"P3:P{END}", "=N{row}+($E$11-$E$9)")
     series = [
-        _line("Price", dates, f"M3:M{_END}", styles.NAVY),
-        _line("Trend", dates, f"N3:N{_END}"),
-        *_band("Channel", dates, f"O3:O{_END}", f"P3:P{_END}"),
+        line("Price", dates, f"M3:M{END}", styles.NAVY),
+        line("Trend", dates, f"N3:N{END}"),
+        *_band("Channel", dates, f"O3:O{END}", f"P3:P{END}"),
     ]
     page.charts = [
         Chart(
@@ -179,14 +149,14 @@ def price_channel() -> Page:
 
 
 def cost_behaviour() -> Page:
-    page = _page(
+    page = titled_page(
         "Cost behaviour", "Paste activity and total cost under the headers in columns A and B."
     )
     page.set_widths("A1", 11, 13, 3, 34, *[13] * 5)
     data = page.pasted("A", "B", "M2")
     page.paste_area("A1", ("Units", "Total cost"), samples.production_costs(), (_MONEY, _MONEY))
     page.input("E5", "Planned activity", "planned", 700.0, _MONEY)
-    _section(page, "D7:F7", "Estimate", "Regression", "High-low")
+    section(page, "D7:F7", "Estimate", "Regression", "High-low")
     for letter, function in (("E", "LSQ_FIT"), ("F", "LSQ_HIGH_LOW")):
         rows = {
             "Fixed cost": (f"=INDEX({function}({data}),1,1)", _MONEY),
@@ -201,15 +171,15 @@ def cost_behaviour() -> Page:
             page.put(f"D{row}", label, styles.TEXT)
             page.put(f"{letter}{row}", formula, formatted(styles.FIGURE, number_format))
     page.figure("E12", "R²", f"=LSQ_RSQ({data})", "0.000")
-    points = _plotted(page, "General")
+    points = plotted(page, "General")
     for row, end in ((3, "0"), (4, "MAX(A:A)")):
         page.row(
             f"N{row}:P{row}", (f"={end}", f"=$E$8+$E$9*N{row}", f"=$F$8+$F$9*N{row}"), styles.ASIDE
         )
     series = [
         Series("Data", *points, styles.NAVY, size=6),
-        _line("High-low", "N3:N4", "P3:P4", styles.SILVER),
-        _line("Regression", "N3:N4", "O3:O4"),
+        line("High-low", "N3:N4", "P3:P4", styles.SILVER),
+        line("Regression", "N3:N4", "O3:O4"),
     ]
     title = "Regression beside high-low"
     page.charts = [
@@ -220,40 +190,5 @@ def cost_behaviour() -> Page:
             Axis("Total cost", _MONEY),
             series,
         )
-    ]
-    return page
-
-
-def curve_fitting() -> Page:
-    page = _page("Curve fitting", "Paste x and y under the headers in columns A and B.")
-    page.set_widths("A1", 14, 11, 3, 26, 13, 13, 13, 19, 13)
-    data = page.pasted("A", "B", "M2")
-    page.paste_area("A1", ("Concentration", "Reading"), samples.standards(), ("General", "General"))
-    _section(page, "D5:G5", "Model", "SSE", "R²", "Left-out error")
-    for row in range(6, 11):
-        page.put(f"D{row}", f"=INDEX(LSQ_COMPARE({data}),{row - 4},1)", styles.TEXT)
-        for column, (letter, number_format) in enumerate(
-            zip("EFG", ("0.00E+00", "0.0000", "0.00E+00"), strict=True), 3
-        ):
-            formula = f'=IFERROR(INDEX(LSQ_COMPARE({data}),{row - 4},{column}),"n/a")'
-            page.put(f"{letter}{row}", formula, formatted(styles.PLAIN, number_format))
-    page.figure("E12", "The best at predicting", "=INDEX(D6:D10,MATCH(MIN(G6:G10),G6:G10,0))")
-    page.put("D13", f"=LSQ_EQUATION({data},E12)", styles.NOTE)
-    _section(page, "D15:G15", "Calibration, by a straight line")
-    page.input("E16", "A new reading of y", "reading", 0.25)
-    page.input("E17", "Confidence", "level", 0.95, "0%")
-    for index, label in enumerate(("Its x", "Lower bound", "Upper bound"), start=1):
-        page.figure(
-            f"E{17 + index}",
-            label,
-            f"=INDEX(LSQ_INVERSE(reading,{data},,level),1,{index})",
-            ANY_SIZE,
-        )
-    points = _plotted(page, "General")
-    page.fill("N3:N53", "=MIN(A:A)+(MAX(A:A)-MIN(A:A))*(ROW()-3)/50")
-    page.array("P3:P53", f"=LSQ_PREDICT(N3:N53,{data},E12)", "O3", styles.ASIDE)
-    series = [Series("Data", *points, styles.NAVY, size=6), _line("Fit", "N3:N53", "O3:O53")]
-    page.charts = [
-        Chart(Area.parse("D22:I41"), "The model that predicts best", Axis("x"), Axis("y"), series)
     ]
     return page

@@ -20,7 +20,6 @@ INPUT = replace(styles.INPUT, fill="#FFF8DC")
 # Four decimals for figures of an ordinary size. The next data may be of any.
 ANY_SIZE = "[>=100000]General;[<0.01]General;0.0000"
 SAMPLE_NOTE = "The sample figures are made up."
-_SAVED_DIGITS = 12  # so that a build comes out the same on any processor
 
 
 def formatted(style: Style, number_format: str) -> Style:
@@ -33,6 +32,7 @@ class Page:
         self.entries: list[Entry] = []
         self.charts: list[Chart] = []
         self.widths: dict[int, float] = {}
+        self.saved_digits = 12  # so that a build comes out the same on any processor
         self._arrays: list[tuple[Area, str]] = []
         self._hidden: set[int] = set()
         self._extras: list[Callable[[Painter], None]] = []
@@ -81,9 +81,11 @@ class Page:
         """For a result of any length up to the area's. The cells past its end show #N/A."""
         area = Area.parse(address)
         self._arrays.append((area, formula))
-        self._hidden.add(area.left)
+        self._hidden.update(range(area.left, area.right + 1))
         self._extras.append(
-            lambda p: p.sheet.set_column(area.left - 1, area.left - 1, None, None, {"hidden": True})
+            lambda p: p.sheet.set_column(
+                area.left - 1, area.right - 1, None, None, {"hidden": True}
+            )
         )
 
     def figure(
@@ -170,7 +172,7 @@ class Page:
                 return None
             if isinstance(cell, CellError):
                 raise ValueError(f"{self.name}!{Area.cell(row, column).address()} is {cell}.")
-            return float(f"{cell:.{_SAVED_DIGITS}g}") if isinstance(cell, float) else cell
+            return float(f"{cell:.{self.saved_digits}g}") if isinstance(cell, float) else cell
 
         return self._painted(value)
 

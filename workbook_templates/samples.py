@@ -75,3 +75,12 @@ def standards() -> Rows:
         [c, round(1.1 * -math.expm1(-c / 40) + 0.02 + e / 300, 3)]
         for c, e in zip(levels, _noise(6, 10), strict=True)
     ]
+
+
+def assay() -> Rows:
+    """An immunoassay's standards in duplicate, with a blank."""
+    levels = [level for level in (0, 2, 6, 20, 60, 200, 600, 2000, 6000) for _ in range(2)]
+    return [
+        [c, round(2 - 1.92 / (1 + (c / 120) ** 1.05) + e / 60, 3)]
+        for c, e in zip(levels, _noise(7, len(levels)), strict=True)
+    ]

@@ -11,7 +11,8 @@ TEMPLATES = {
     "stock-beta": "A stock's beta, with a rolling beta chart",
     "price-channel": "A price's trend channel",
     "cost-behaviour": "Fixed and variable cost: regression beside high-low",
-    "curve-fitting": "Five models compared, and calibration",
+    "curve-fitting": "Five models compared, the named curves, and calibration",
+    "standard-curve": "An assay's standard curve, with unknowns read off it",
 }
 
 

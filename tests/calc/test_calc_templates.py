@@ -10,6 +10,8 @@ from xl_lsq.templates import TEMPLATES, template_path
 DAYS = (45000 + 7 * np.arange(600.0)).tolist()
 X, Y = 50 * np.exp(np.random.default_rng(0).normal(0.002, 0.02, (2, 600)).cumsum(1))
 POINTS, PRICES, INDEX = (np.column_stack(pair).tolist() for pair in ((X, Y), (DAYS, Y), (DAYS, X)))
+DOSES = np.geomspace(0.1, 900, 40)
+ASSAY = np.column_stack([DOSES, 3 * DOSES / (20 + DOSES) + np.sin(DOSES) / 50]).tolist()
 # What is pasted where, and a headline cell with the call that gives it.
 PASTES = {
     "worked-table": ({"A7": POINTS}, "K8", ("LSQ_SLOPE", POINTS), None),
@@ -18,7 +20,13 @@ PASTES = {
     "stock-beta": ({"A2": PRICES, "D2": INDEX}, "H9", ("LSQ_BETA", PRICES, INDEX, 0.04), (1, 1)),
     "price-channel": ({"A2": PRICES}, "E13", ("LSQ_CAGR", PRICES), None),
     "cost-behaviour": ({"A2": POINTS}, "F9", ("LSQ_HIGH_LOW", POINTS), (0, 1)),
-    "curve-fitting": ({"A2": POINTS}, "E18", ("LSQ_INVERSE", 0.25, POINTS), (0, 0)),
+    "curve-fitting": (
+        {"A2": ASSAY, "E13": [["4pl"]]},
+        "E18",
+        ("LSQ_INVERSE", 0.25, ASSAY, "4pl"),
+        (0, 0),
+    ),
+    "standard-curve": ({"A2": ASSAY}, "G36", ("LSQ_INVERSE", 1, ASSAY, "4pl"), (0, 1)),
 }
 
 

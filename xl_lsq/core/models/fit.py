@@ -138,7 +138,7 @@ def attempt_each(model: Model, samples: Collection[Sample]) -> list[Fit | LsqErr
         for done, sample in enumerate(samples, start=1):
             fits.append(attempt(model, sample))
             expected = budget.spent * len(samples) / done if done >= _FITS_TO_JUDGE_BY else 0
-            if budget.is_exhausted or expected > 1.5 * WORK_PER_CALL:
+            if budget.is_exhausted or expected > 1.25 * WORK_PER_CALL:
                 affordable = max(int(0.8 * done * WORK_PER_CALL / budget.spent), 1)
                 raise LsqError(
                     NUM,

@@ -59,7 +59,8 @@ def _required(found: Floats | None) -> Floats:
         raise Undetermined(
             NUM,
             "The data does not determine this curve: its fit did not converge on one set of "
-            "parameters. Check that no two do the same job, and that the data shows its shape.",
+            "parameters. Check that no two do the same job, and that the data shows its shape. "
+            "Starting values or bounds may help.",
         )
     return found
 

@@ -84,4 +84,6 @@ def _ranked(problem: Problem, found: Candidates) -> Candidates:
     while 20 * (more := problem.thinned(rows)).work(len(starts)) > _WORK_TO_RANK and rows > 1000:
         rows //= 2
     iterations = int(np.clip(_WORK_TO_RANK / 2 / more.work(len(starts)), 3, 100))
-    return descend(more, with_phases_wrapped(more, starts), iterations, 1e-12).best(len(starts))
+    return descend(more, with_phases_wrapped(more, starts), iterations, 1e-12, 1e-5).best(
+        len(starts)
+    )

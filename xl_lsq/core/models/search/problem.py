@@ -13,7 +13,7 @@ from ...solver.scaling import scale_to_one
 from ..formula import Formula, Mask
 from .budget import Budget, budget_for_a_fit
 
-_OVERHEAD = 700  # a call to numpy costs as much as this many rows
+_OVERHEAD = 600  # a call to numpy costs as much as this many rows
 
 
 class Domain(NamedTuple):
@@ -118,7 +118,7 @@ class Problem:
         """Of so many Jacobians, and of the linear algebra that a step does with each."""
         parameters = len(self.formula.keys)
         operations = self.formula.operations + parameters
-        return (operations + 40) * _OVERHEAD + count * (self.n + 10) * (
+        return (operations + 12) * _OVERHEAD + count * (self.n + 10) * (
             operations + parameters**2 / 6
         )
 

@@ -9,7 +9,7 @@ from ..formula import Mask
 from .problem import Problem, sums_of_squares
 
 _DEPENDENT = 1e-11
-_ITERATIONS_TO_STALL = 8
+_ITERATIONS_TO_STALL, _ROUGHLY, _WORK_PER_ITERATION = 8, 1e-3, 6e4
 
 
 class Candidates(NamedTuple):
@@ -92,15 +92,18 @@ def _units(parameters: Floats) -> Floats:
     return np.where(parameters == 0, 1.0, np.abs(parameters))
 
 
-def descend(problem: Problem, starts: Floats, iterations: int, tolerance: float) -> Candidates:
+def descend(
+    problem: Problem, starts: Floats, iterations: int, tolerance: float, first_damping: float = 1e-2
+) -> Candidates:
     """Levenberg–Marquardt from every start at once, within the bounds. No SSE ever rises."""
     free, domain = ~problem.is_solved_for, problem.domain
     parameters, sse, gradient, curvature = linearised(problem, starts.copy())
-    damping, failures = np.full(len(sse), 1e-2), np.zeros(len(sse))
+    damping, failures = np.full(len(sse), first_damping), np.zeros(len(sse))
     moving = np.flatnonzero(np.isfinite(sse) & free.any())
     for _ in range(iterations):
         if not len(moving):
             break
+        problem.budget.spend(_WORK_PER_ITERATION)
         here = parameters[moving]
         pulls = np.zeros(here.shape)
         pulls[:, free] = gradient[moving]
@@ -114,9 +117,10 @@ def descend(problem: Problem, starts: Floats, iterations: int, tolerance: float)
         )
         trial = linearised(problem, domain.clipped(here))
         is_better = trial[1] < sse[moving]
-        is_done = (promised <= tolerance * sse[moving] + problem.sse_of_rounding) & (
-            damping[moving] < 1e-4
-        )
+        # One that is far above the best need not be followed to its last digits.
+        enough = np.where(sse[moving] > 2 * sse.min(), _ROUGHLY, tolerance) * sse[moving]
+        is_done = promised <= enough + problem.sse_of_rounding
+        is_done &= (damping[moving] < 1e-4) | ~is_better & (promised < 1e-13 * sse[moving])
         gain = (sse[moving] - trial[1]) / promised
         for kept, new in zip((parameters, sse, gradient, curvature), trial, strict=True):
             kept[moving[is_better]] = new[is_better]
