@@ -2,13 +2,15 @@
 
 import math
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ..core.arithmetic.blocks import row_blocks
 from ..core.arithmetic.decimals import Floats, to_float
 from ..core.errors import NA, NUM
 from .array_results import ArrayResult
@@ -70,14 +72,29 @@ def figure_grid(figures: Iterable[Iterable[Decimal]]) -> Grid:
 def number_array(numbers: Floats, undefined: Cell = OUT_OF_RANGE) -> Array:
     """A matrix as a result, with #NUM! for whatever a cell cannot hold, and `undefined` for NaN."""
     refuse_too_large(*numbers.shape)
-    sizes = np.abs(numbers, dtype=float)
-    is_legal = (sizes >= sys.float_info.min) | (sizes == 0)
-    if not sizes.max(initial=0) < np.inf:
-        is_legal &= sizes < np.inf
-    result: Array = ArrayResult.of(np.add(numbers, 0.0, out=sizes))  # adding zero turns −0 into 0
-    if not is_legal.all():
-        result.put(OUT_OF_RANGE, ~is_legal).put(undefined, np.isnan(numbers))
+    return _with_errors(numbers + 0.0, undefined)  # adding zero turns −0 into 0
+
+
+def number_columns(columns: Sequence[NDArray[Any]], undefined: Cell = OUT_OF_RANGE) -> Array:
+    """The same from its columns, which are copied only once."""
+    refuse_too_large(len(columns[0]), len(columns))
+    numbers = np.empty((len(columns), len(columns[0])))
+    for column, copy in zip(columns, numbers, strict=True):
+        np.add(column, 0.0, out=copy)
+    return _with_errors(numbers.T, undefined)
+
+
+def _with_errors(numbers: Floats, undefined: Cell) -> Array:
+    result: Array = ArrayResult.of(numbers)
+    in_memory = numbers.ravel("K")  # is checked in pieces, which stay in the cache
+    if not all(_is_legal(in_memory[rows]).all() for rows in row_blocks(numbers.size, 1)):
+        result.put(OUT_OF_RANGE, ~_is_legal(numbers)).put(undefined, np.isnan(numbers))
     return result
+
+
+def _is_legal(numbers: Floats) -> NDArray[np.bool_]:
+    sizes = np.abs(numbers)
+    return np.asarray(((sizes >= sys.float_info.min) & (sizes < np.inf)) | (sizes == 0))
 
 
 def number_grid(numbers: Floats, undefined: Cell = OUT_OF_RANGE) -> Grid:

@@ -8,7 +8,7 @@ from ..cells.time.cycles import cycles_in
 from ..cells.values import (
     NOT_AVAILABLE,
     Result,
-    number_array,
+    number_columns,
 )
 from ..core.errors import LsqError
 from ..core.inference.diagnostics import upheld_flags
@@ -37,7 +37,7 @@ def residuals(analysis: Analysed) -> Result:
         inference.cooks_distances,
         flag_numbers,
     ]
-    rows = number_array(np.transpose(figures), NOT_AVAILABLE)
+    rows = number_columns(figures, NOT_AVAILABLE)
     for number, flag in enumerate(_FLAGS):
         rows.put(flag, np.s_[flag_numbers == number, -1])
     return data.row_for_row(RESIDUAL_COLUMNS, rows)

@@ -8,13 +8,21 @@ from ..cells.block import Block
 from ..cells.new_points import NewPoints, read_new_points
 from ..cells.observations import observe, read_ranges
 from ..cells.orientation import Variables
-from ..cells.values import NOT_AVAILABLE, OUT_OF_RANGE, CellError, Result, number_array
+from ..cells.values import (
+    NOT_AVAILABLE,
+    OUT_OF_RANGE,
+    CellError,
+    Result,
+    number_array,
+    number_columns,
+)
 from ..cells.weights import read_new_weights, read_weighting
 from ..core.errors import NA, NUM
 from ..core.inference.calibration import off_a_curve, off_a_line
 from ..core.inference.intervals import intervals
 from ..core.models.fit import Model, require_numbers, require_one_x
 from ..core.models.linear import LINEAR
+from ..core.solver.spans import tight_spans
 from .declaration import worksheet_function
 from .examples import BLOCK
 from .findings import findings
@@ -72,14 +80,14 @@ def interval(
     """For each new x: the fit, its lower and upper bounds, and TRUE if x is outside the data."""
     points, fit = _points(new_x, analysis), analysis.fit
     is_outside = np.zeros(points.x.shape[1], bool)
-    for new, known in zip(points.x, np.ascontiguousarray(fit.sample.x), strict=True):
-        is_outside |= (new < known.min()) | (new > known.max())
+    for new, known in zip(points.x, tight_spans(fit.sample.x), strict=True):
+        is_outside |= (new < known.lowest) | (new > known.highest)
     fitted = fit.predict(points.x)
     weights = (
         np.inf if kind == "mean" else read_new_weights(new_weight, fit.sample, points.x, fitted)
     )
     bands = intervals(fit, points.x, level, weights, fitted)
-    rows = number_array(np.transpose([*bands, is_outside]), NOT_AVAILABLE)
+    rows = number_columns([*bands, is_outside], NOT_AVAILABLE)
     rows.put(OUT_OF_RANGE, np.isnan(bands[0]))
     rows.put(False, np.s_[:, -1]).put(True, np.s_[is_outside, -1])
     return rows.put_each(points.stand_ins)

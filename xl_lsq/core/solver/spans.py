@@ -33,30 +33,42 @@ class Span(NamedTuple):
 
 def spans(variables: Floats) -> list[Span]:
     """A span for each variable. It is the exact min and max where centring or scaling needs it."""
-    count, n = variables.shape
-    if n <= LONGEST_BLOCK:
+    if variables.shape[1] <= LONGEST_BLOCK:
         return tight_spans(variables)
-    if count == 1 or variables.strides[1] == variables.itemsize:
-        return [_quick_span(values) for values in variables]
-    # numpy is many times slower on strided data. So several rows are taken as one long row.
-    ends, squares = [], np.zeros(count)
-    with np.errstate(all="ignore"):
-        for rows in row_blocks(n, count):
-            block = variables.T[rows]
-            block = block.reshape(-1, count * math.gcd(len(block), _ROWS_AS_ONE))
-            ends += [end.reshape(-1, count) for end in (block.min(axis=0), block.max(axis=0))]
-            squares += np.einsum("ij,ij->j", block, block).reshape(-1, count).sum(axis=0)
-    found = zip(tight_spans(np.concatenate(ends).T), _SLACK * np.sqrt(squares / n), strict=True)
-    return [span._replace(rms=rms) if span.is_moderate else span for span, rms in found]
+    if _are_interleaved(variables):
+        return _interleaved_spans(variables)
+    return [_quick_span(values) for values in variables]
 
 
 def tight_spans(variables: Floats) -> list[Span]:
-    """argmin finds a NaN as min does, and on a short column it takes a third of the time."""
+    """The exact min and max of each variable."""
     count, n = variables.shape
     rows = map(variables.__getitem__, range(count))  # iter() would end with a slow IndexError
     if 0 < n <= LONGEST_BLOCK:
+        # argmin finds a NaN as min does, and on a short column it takes a third of the time.
         return [Span(row.item(row.argmin()), row.item(row.argmax())) for row in rows]
+    if n and _are_interleaved(variables):
+        return [Span(span.lowest, span.highest) for span in _interleaved_spans(variables)]
     return [Span(float(row.min(initial=np.inf)), float(row.max(initial=-np.inf))) for row in rows]
+
+
+def _are_interleaved(variables: Floats) -> bool:
+    return len(variables) > 1 and variables.strides[1] != variables.itemsize
+
+
+@np.errstate(all="ignore")
+def _interleaved_spans(variables: Floats) -> list[Span]:
+    """numpy is many times slower on strided data, so several rows are taken as one long row."""
+    count, n = variables.shape
+    ends, squares = [], np.zeros(count)
+    for rows in row_blocks(n, count):
+        block = variables.T[rows]
+        block = block.reshape(-1, count * math.gcd(len(block), _ROWS_AS_ONE))
+        ends += [end.reshape(-1, count) for end in (block.min(axis=0), block.max(axis=0))]
+        squares += np.einsum("ij,ij->j", block, block).reshape(-1, count).sum(axis=0)
+    tight = tight_spans(np.concatenate(ends).T.copy())
+    found = zip(tight, _SLACK * np.sqrt(squares / n), strict=True)
+    return [span._replace(rms=rms) if span.is_moderate else span for span, rms in found]
 
 
 def _quick_span(values: Floats) -> Span:
