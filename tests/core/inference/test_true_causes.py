@@ -118,3 +118,10 @@ def test_the_anova_of_a_curve_with_no_constant_says_that_it_is_about_zero():
     summary = evaluate("LSQ_SUMMARY", [11, 12, 14, 14, 16], count(5), "a*x;a=1")
     rows = {row[0]: row for row in summary}
     assert "ANOVA about zero" in rows and rows["Total"][1:3] == [5, 913]
+
+
+def test_a_weighted_fit_has_a_break_only_where_its_weights_bear_one_out():
+    noise = 1 + 0.03 * np.random.default_rng(0).normal(size=(300, 10))
+    assert sum("Break" in names(y, STANDARDS, "linear", "1/x^2") for y in STANDARDS * noise) <= 1
+    y = (count(30) + 40 * (count(30) > 15)) * noise[:3].ravel()
+    assert names(y, count(30), "linear", "1/x^2")[0] == "Break"

@@ -10,10 +10,12 @@ from ..errors import counted, listed
 from ..models.fit import Fit
 from . import influence
 from .breaks import SHORTEST_STRETCH, evident_breaks
+from .intervals import f_tail
 from .residuals import Residuals
 
 _FEWEST_ROWS, _LONG_STRETCH, _MOST_RUNS = 8, 10, 3
 _LONG_SERIES, _WORTH_A_SEARCH = 100, 0.02
+_SIGNIFICANCE = 0.01  # over all the rows that a break could start at
 
 
 class BreakFindings(NamedTuple):
@@ -37,6 +39,9 @@ def break_findings(
     x, sample, sentences = fit.sample.x[0], fit.sample, []
     is_alone = np.ones(len(x), bool)
     if len(starts := _starts(x, residuals, flags, roots)):
+        later = (x >= x[starts, None]) * roots
+        broken = residuals.with_terms(np.vstack([later, later * (x - x.mean()) / np.ptp(x)]))
+    if len(starts) and (sample.weights is None or _holds_under_weights(residuals, broken)):
         numbers, noun, suffix = sample.numbering
         rows = [str(numbers[i]) for i in (starts if sample.kept is None else sample.kept[starts])]
         sentences.append(
@@ -44,8 +49,7 @@ def break_findings(
             f"{listed(rows)}{suffix}, so one trend does not fit it all. "
             "LSQ_BREAKS gives a line for each stretch."
         )
-        later = (x >= x[starts, None]) * roots
-        residuals = residuals.with_terms(np.vstack([later, later * (x - x.mean()) / np.ptp(x)]))
+        residuals = broken
         flags = influence.Flags(
             influence.flags(fit, residuals).outlier_side, np.zeros(len(x), bool)
         )
@@ -66,6 +70,13 @@ def break_findings(
         )
     alone = influence.Flags(flags.outlier_side * is_alone, flags.is_influential & is_alone)
     return BreakFindings(sentences, residuals, flags.is_outlier, alone)
+
+
+def _holds_under_weights(straight: Residuals, broken: Residuals) -> bool:
+    """The search is unweighted, and would take the noisiest rows for a stretch of their own."""
+    added = max(straight.df - broken.df, 1)
+    f = (straight.sse - broken.sse) / added / (max(broken.sse, 1e-30) / max(broken.df, 1))
+    return f_tail(f, added, broken.df) < _SIGNIFICANCE / len(straight.values)
 
 
 def _runs(sides: Floats) -> list[NDArray[np.intp]]:
