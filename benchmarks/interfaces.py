@@ -46,7 +46,7 @@ def _races(folder: Path) -> Iterator[list[str]]:
         rows = _points(count).tolist()
         ours = partial(xl_lsq.evaluate, "LSQ_SLOPE", [["x", "y"], *rows])
         times = medians(partial(_polyfit, rows), ours)
-        yield race_row(f"`evaluate`, {count:,} rows", "`array`, `polyfit`", times, 2)
+        yield race_row(f"`evaluate`, {count:,} rows", "`array`, `polyfit`", times, None)
     source, output = folder / "data.csv", folder / "out.xlsx"
     for count in (10, 100_000):
         np.savetxt(source, _points(count), "%.4f", ",", header="x,y", comments="")

@@ -10,8 +10,12 @@ from .cells.new_points import read_new_points
 from .cells.observations import Observations, observe, read_ranges
 from .cells.options import read_level, read_rate
 from .cells.orientation import orient
+from .cells.parsing.dates import has_the_shape_of_a_date
+from .cells.parsing.periods import looks_like_time, parse_period
 from .cells.python_values import as_block
 from .cells.time.axis import DATES
+from .cells.time.labels import mostly_periods
+from .cells.time.stamps import is_stamp
 from .cells.values import CellError
 from .cells.weights import read_weighting
 from .core.arithmetic.decimals import Decimals, Floats, to_float
@@ -20,7 +24,7 @@ from .core.inference.intervals import CLASSIC, coefficient_table
 from .core.inference.statistics import statistic_or_nan
 from .core.models.fit import Fit
 from .core.models.names import parse_model
-from .core.series.calendar import epoch
+from .core.series.calendar import epoch, is_year
 from .core.series.rolling import Windows, rolling_fits
 from .core.textbook.learning import least_mean_squares
 from .functions.forecasts import HORIZON, read_method
@@ -128,11 +132,11 @@ def forecast(
 ) -> "pd.DataFrame":
     """LSQ_FORECAST: `forecast`, `lower` and `upper`, indexed by the periods ahead.
 
-    Without x, a Series' index is its x if that holds dates or periods.
+    Without x, a Series' index is its x if that holds dates, years or periods.
     """
     import pandas as pd
 
-    if x is None and getattr(getattr(y, "index", None), "inferred_type", "") in _TIME_INDEXES:
+    if x is None and hasattr(y, "iloc") and _is_time(y.index):
         x = y.index
     if (dates := _as_dates(x)) is not None:
         _refuse_different_indexes(x, y)
@@ -151,6 +155,16 @@ def forecast(
         index = index.astype(int)
     figures = np.where(np.isfinite(outlook.forecast.bands), outlook.forecast.bands, np.nan)
     return pd.DataFrame(figures.T, index.rename(getattr(x, "name", None)), _FORECAST_COLUMNS)
+
+
+def _is_time(index: "pd.Index[Any]") -> bool:
+    if index.inferred_type == "integer":
+        return all(is_year(values := index.to_numpy(float)) | is_stamp(values))
+    if index.inferred_type == "string":
+        return mostly_periods(
+            index, lambda t: parse_period(t) or looks_like_time(t) or has_the_shape_of_a_date(t)
+        )
+    return index.inferred_type in _TIME_INDEXES
 
 
 def _as_dates(x: Any) -> "pd.DatetimeIndex | pd.PeriodIndex | None":

@@ -56,12 +56,16 @@ def _with_advice(message: str) -> Refusal:
 
 
 def _selected(
-    options: Namespace, *, takes_many_x: bool, weights_name: str | None = None
+    options: Namespace,
+    *,
+    takes_many_x: bool,
+    weights_name: str | None = None,
+    needs_time: bool = False,
 ) -> tuple[Sheet, Selection]:
     if options.output:
         check_output(options.output, ".xlsx", force=options.force, source=options.file)
     asked = ColumnRequest("Choose with --x and --y.", options.x or (), options.y, takes_many_x)
-    asked = asked._replace(weights_name=weights_name)
+    asked = asked._replace(weights_name=weights_name, needs_time=needs_time)
     try:
         with progress.stage(f"Reading {options.file.name}"):
             return select_in_file(
@@ -103,7 +107,7 @@ def report(options: Namespace) -> None:
 
 def forecast(options: Namespace) -> None:
     request = Request.parse(options.horizon, options.model, options.season)
-    sheet, selection = _selected(options, takes_many_x=False)
+    sheet, selection = _selected(options, takes_many_x=False, needs_time=True)
     with date_system(is_1904=sheet.is_1904):
         with progress.stage("Forecasting"):
             found = ForecastReport.of(selection, request, options.file.name)

@@ -70,7 +70,8 @@ def _report(
 def _forecast(
     selected: Sequence[SelectedArea], sheet: HostSheet, chosen: Mapping[str, str]
 ) -> Placed:
-    name, selection = sheet.free_name("Forecast"), _selection(selected, takes_many_x=False)
+    name = sheet.free_name("Forecast")
+    selection = _selection(selected, takes_many_x=False, needs_time=True)
     request = Request.parse(chosen["Horizon"], chosen["Method"], chosen["Season"])
     report = ForecastReport.of(selection, request, f"the sheet {quoted(sheet.name)}")
     return Placed(report.layout(), name)
@@ -84,10 +85,15 @@ BUTTONS: dict[str, Callable[[Sequence[SelectedArea], HostSheet, Mapping[str, str
 }
 
 
-def _selection(selected: Sequence[SelectedArea], *, takes_many_x: bool) -> Selection:
+def _selection(
+    selected: Sequence[SelectedArea], *, takes_many_x: bool, needs_time: bool = False
+) -> Selection:
     advice = "Select x, then hold Ctrl and select the one column of y."
     selection = select(
-        selected, ColumnRequest(advice, takes_many_x=takes_many_x, last_is_y=takes_many_x)
+        selected,
+        ColumnRequest(
+            advice, takes_many_x=takes_many_x, last_is_y=takes_many_x, needs_time=needs_time
+        ),
     )
     return selection.with_formats(partial(_format, selected))
 

@@ -11,6 +11,7 @@ from ..cells.parsing.text import Kind
 from ..core.errors import DIV0, VALUE, LsqError, quoted
 from ..core.series.calendar import is_year
 from .outline import is_mostly_time
+from .time_finder import TimeFinder, is_ordered, known, refuse_unread_time
 
 _MOST_LISTED, _MOST_LEVELS, _MOST_TOTALS, _GLIMPSE = 12, 12, 5, 1000
 
@@ -24,6 +25,7 @@ class ColumnRequest(NamedTuple):
     takes_many_x: bool = False
     last_is_y: bool = False
     weights_name: str | None = None
+    needs_time: bool = False  # if so, a column of figures is never taken for x
 
 
 class Candidates(NamedTuple):
@@ -34,6 +36,10 @@ class Candidates(NamedTuple):
     periods: list[int]  # the columns of labels for time
     sublabels: list[str]  # the last row of a header that has several
     noun: str = "column"  # or "row", where the data runs across
+
+    @property
+    def time_finder(self) -> TimeFinder:
+        return TimeFinder(self.body, self.labels, self.numeric)
 
     def has_names(self, asked: ColumnRequest) -> bool:
         """Whether every name that was asked for is one of these."""
@@ -53,6 +59,8 @@ class Candidates(NamedTuple):
         """The indexes of the x columns and of y. With no x column, x is 1, 2, 3…"""
         xs = [column for name in asked.x_names for column in self._all_named(name)]
         y = None if asked.y_name is None else self._named(asked.y_name)
+        if asked.needs_time and not xs:
+            return self._series(y, asked)
         others = [j for j in self._variables(asked) if j not in (*xs, y)]
         time, is_across = self._time_column(), self.noun == "row"
         is_among_many = len(others) > 1 and not asked.takes_many_x
@@ -65,11 +73,7 @@ class Candidates(NamedTuple):
                 raise LsqError(VALUE, f"There is no {self.noun} of numbers left for y.")
             y = others.pop()
         if y is None or (not xs and len(others) > 1 and not asked.takes_many_x):
-            listed = self._listed(self.numeric)
-            raise LsqError(
-                VALUE,
-                f"There are several {self.noun}s of numbers: {listed}. {asked.how_to_choose}",
-            )
+            raise self._several(self.numeric, asked)
         if xs:
             return xs, y
         if asked.takes_many_x and others:
@@ -86,6 +90,28 @@ class Candidates(NamedTuple):
             self._refuse_empty_neighbour(y)
         return [], y
 
+    def _series(self, y: int | None, asked: ColumnRequest) -> tuple[list[int], int]:
+        """Time, wherever it stands, and the one column of figures beside it."""
+        numeric = [j for j in self._variables(asked) if j != y]
+        roles = self.time_finder.roles(numeric, self.periods, is_y_among_them=y is None)
+        if y is None and len(roles.figures) != 1:
+            raise self._several(roles.figures or self.numeric, asked)
+        y = roles.figures[0] if y is None else y
+        if roles.time is not None:
+            return [roles.time], y
+        if unplaced := [j for j in roles.like_dates if j != y]:
+            raise self._several(sorted([y, *unplaced]), asked)
+        refuse_unread_time(self.body)
+        if asked.y_name is None:
+            self._refuse_empty_neighbour(y)
+        return [], y
+
+    def _several(self, columns: Sequence[int], asked: ColumnRequest) -> LsqError:
+        listed = self._listed(columns)
+        return LsqError(
+            VALUE, f"There are several {self.noun}s of numbers: {listed}. {asked.how_to_choose}"
+        )
+
     def _variables(self, asked: ColumnRequest) -> list[int]:
         """The columns of numbers, but for a first one that only labels the rows."""
         first, *rest = numeric = sorted(set(self.numeric) - self._side_notes())
@@ -95,7 +121,7 @@ class Candidates(NamedTuple):
             return rest
         if self.noun == "row" and first == self._time_column() and len(rest) == 2:
             return rest
-        years = values[~np.isnan(values)]
+        years = known(values)
         if not (self.periods and rest and is_year(years).all()):
             return numeric
         # The year of each month or quarter, written beside the first of them or beside them all.
@@ -116,10 +142,8 @@ class Candidates(NamedTuple):
     def _time_column(self) -> int | None:
         if self.periods:
             return self.periods[-1]
-        values = self.body.numbers[:, self.numeric[0]]
-        steps = np.diff(values := values[~np.isnan(values)])
-        is_ordered = abs(np.sign(steps).sum()) >= 0.6 * len(steps)
-        return self.numeric[0] if is_ordered and is_mostly_time(values) else None
+        values = known(self.body.numbers[:, self.numeric[0]])
+        return self.numeric[0] if is_ordered(values) and is_mostly_time(values) else None
 
     def _listed(self, columns: Sequence[int]) -> str:
         shown = [f"{self.letters[j]} {quoted(self.labels[j])}".removesuffix(' ""') for j in columns]

@@ -24,7 +24,7 @@ from .column_choice import Candidates, ColumnRequest
 from .direction import runs_across
 from .outline import Outline, find_outline
 from .summary_rows import summary_rows
-from .time_columns import refuse_mixed_scenarios, with_their_years
+from .time_columns import as_periods, refuse_mixed_scenarios, with_their_years
 
 _MOST_LINES_ACROSS, _LONGEST_SKIP, _GLIMPSE = 5000, 2, 100
 
@@ -136,7 +136,7 @@ class _Lines:
 
 def select(selected: Sequence[SelectedArea], asked: ColumnRequest) -> Selection:
     """One area is searched for its table. Of several, the last is y and the others are x."""
-    weights = None
+    weights = candidates = None
     if len(selected) == 1:
         lines, overview = _oriented(selected[0], asked)
         candidates, weights = lines.candidates(overview).without(asked.weights_name)
@@ -157,8 +157,13 @@ def select(selected: Sequence[SelectedArea], asked: ColumnRequest) -> Selection:
     *xs, y = (lines.source(j, rows, column) for j, column in zip(chosen, columns, strict=True))
     x_cells = Block.side_by_side([x.cells for x in xs]) if xs else None
     left = lines.block[rows.start : rows.stop, : chosen[-1]]
-    if x_cells and len(xs) == 1 and chosen[0] in outline.period_columns:
-        x_cells = with_their_years(x_cells, left[:, : chosen[0]])
+    if x_cells and candidates and len(xs) == 1:
+        is_numbered = asked.needs_time and candidates.time_finder.numbers_periods(chosen[0])
+        x_cells = as_periods(x_cells, labels[chosen[0]]) if is_numbered else x_cells
+        if is_numbered or chosen[0] in outline.period_columns:
+            later = (j for j in candidates.numeric if j > chosen[0] and j != chosen[-1])
+            beside = [*filter(candidates.time_finder.holds_years, later), *range(chosen[0])]
+            x_cells = with_their_years(x_cells, lines.block[rows.start : rows.stop][:, beside])
     weight_cells = None
     if weights is not None:
         weight_cells = lines.block[rows.start : rows.stop, weights : weights + 1]

@@ -17,8 +17,14 @@ _SCENARIO = re.compile(r"(act(uals?)?|bud(get)?|plan|forecast|fcst|var(iance)?( 
 _MOST_ROWS = 100_000
 
 
-def with_their_years(labels: Block, left: Block) -> Block:
-    """Q1 as 2024 Q1, where a column on its left gives each year, if only beside its first row."""
+def as_periods(numbers: Block, unit: str) -> Block:
+    """The 3 under Month as Month 3."""
+    cells = zip(numbers.numbers[:, 0].tolist(), numbers.rows(), strict=True)
+    return Block.of_rows([[f"{unit} {n:.0f}"] if n == n else row for n, row in cells])
+
+
+def with_their_years(labels: Block, beside: Block) -> Block:
+    """Q1 as 2024 Q1, where a column beside it gives each year, if only on its first row."""
     if labels.shape[0] > _MOST_ROWS:
         return labels
     texts = labels.texts()[:, 0].tolist()
@@ -26,7 +32,7 @@ def with_their_years(labels: Block, left: Block) -> Block:
     rows = [row for row, period in enumerate(periods) if period and period.year is None]
     if not rows:
         return labels
-    columns = (_years(left[:, j : j + 1], rows) for j in reversed(range(left.shape[1])))
+    columns = (_years(beside[:, j : j + 1], rows) for j in reversed(range(beside.shape[1])))
     if (years := next(filter(None, columns), None)) is None:
         return labels
     numbers = defaultdict(list)

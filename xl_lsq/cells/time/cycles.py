@@ -5,12 +5,12 @@ from numpy.typing import NDArray
 
 from ...core.arithmetic.decimals import Floats
 from ...core.inference.seasonality import Cycle
+from ...core.series.calendar import UNITS_PER_YEAR
 from ..observations import Observations
 from .axis import TimeAxis, plain_axis
 
 _LENGTHS = {
     "hour": 24,
-    "business day": 5,
     "day": 7,
     "week": 52,
     "month": 12,
@@ -47,7 +47,9 @@ def _cycles(x: Floats, axis: TimeAxis | None) -> list[Cycle]:
     line = (axis or plain_axis(times)).timeline(times)
     if line.periods is None:
         return []
-    if line.step in _LENGTHS:
+    if line.step == "business day" and line.per_year:
+        lengths = [round(line.per_year / UNITS_PER_YEAR["week"])]
+    elif line.step in _LENGTHS:
         lengths = [_LENGTHS[line.step]]
     elif line.step == "period" and len(times) == len(x):
         lengths = [length for length in _OF_A_PLAIN_COUNT if len(times) >= 2 * length]

@@ -1,6 +1,7 @@
 """How a series steps through time: evenly, by the month, or by the business day."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,9 @@ from ..arithmetic.decimals import Floats
 from . import calendar
 from .calendar import MONTHS_IN, UNITS_PER_YEAR, Days, Integers
 
-_BUSINESS_DAYS_PER_YEAR = UNITS_PER_YEAR["day"] * 5 / 7
+_MONDAY = np.datetime64("1970-01-05")
+_HOLIDAY_SHIFT = 3  # days by which holidays can move a last or first trading day
+_WEEKS_TO_SHOW_DAYS_OFF = 4
 _STEPS_PER_YEAR = UNITS_PER_YEAR | {"hour": 365.25 * 24, "minute": 365.25 * 24 * 60}
 
 
@@ -91,19 +94,26 @@ def _by_the_month(days: Days) -> Timeline | None:
     months = days.astype("M8[M]")
     if calendar.first_repeat(months) is not None:
         return None
-    latest = (days - months.astype("M8[D]")).max()
+    in_month = np.sort(days - months.astype("M8[D]"))
+    latest = in_month[-1]
+    if np.mean(in_month == (usual := in_month[len(days) // 2])) > 0.75:
+        latest = usual
     rules: list[Callable[[Days], Days]] = [
         calendar.month_ends,
         lambda m: np.minimum(m.astype("M8[D]") + latest, calendar.month_ends(m)),
         lambda m: np.busday_offset(calendar.month_ends(m), 0, "backward"),
         lambda m: np.busday_offset(m.astype("M8[D]"), 0, "forward"),
     ]
-    # Holidays move a last or first trading day by a little. Evenly spaced days are not months.
-    misses = [np.abs(rule(months) - days).astype(np.int64) for rule in rules]
-    best = int(np.argmin([miss.sum() for miss in misses]))
-    if misses[best].max() > (3 if np.ptp(np.diff(days).astype(int)) else 0):
+    misses = [(days - rule(months)).astype(np.int64) for rule in rules]
+    best = int(np.argmin([np.abs(miss).sum() for miss in misses]))
+    # Evenly spaced days are not months.
+    is_off = np.abs(misses[best]) > (_HOLIDAY_SHIFT if np.ptp(np.diff(days).astype(int)) else 0)
+    if is_off.any() and np.mean(misses[best] == 0) <= 0.75:
         return None
     line = of_periods(months.astype(np.int64).astype(float), MONTHS_IN["year"])
+    assert line.per_year
+    # The odd row that is dated on another day is still its month's, but a trend takes it as dated.
+    shifts = misses[best] * is_off * line.per_year / UNITS_PER_YEAR["day"]
 
     def ahead(steps: Integers) -> tuple[Floats, Floats]:
         future, trend = line.ahead(steps)
@@ -114,18 +124,28 @@ def _by_the_month(days: Days) -> Timeline | None:
             calendar.period_numbers(calendar.to_days(later), "month").astype(float)
         )
 
-    return line._replace(ahead=ahead, steps_to=steps_to)
+    return line._replace(trend=line.trend + shifts, ahead=ahead, steps_to=steps_to)
 
 
 def _by_the_business_day(days: Days) -> Timeline | None:
-    periods = np.busday_count(days[0], days).astype(np.int64)
-    skips_weekends = np.is_busday(days).all() and periods[-1] < (days[-1] - days[0]).astype(int)
-    if not (skips_weekends and np.median(np.diff(periods)) == 1):
+    """Monday to Friday, or any other week of five or six days that the dates keep to."""
+    week = np.bincount((days - _MONDAY).astype(np.int64) % 7, minlength=7) > 0
+    if not week[5:].any():
+        week[:5] = True
+    elif week.sum() not in (5, 6) or len(days) < _WEEKS_TO_SHOW_DAYS_OFF * week.sum():
+        return None
+    working_week = np.busdaycalendar(week)
+    count = partial(np.busday_count, busdaycal=working_week)
+    periods = np.asarray(count(days[0], days), np.int64)
+    skips_days_off = periods[-1] < (days[-1] - days[0]).astype(int)
+    if not (skips_days_off and np.median(np.diff(periods)) == 1):
         return None
     return _counted(
         periods,
         "business day",
-        _BUSINESS_DAYS_PER_YEAR,
-        lambda steps: calendar.to_serials(np.busday_offset(days[-1], steps)),
-        lambda later: np.busday_count(days[-1], calendar.to_days(later)).astype(float),
+        UNITS_PER_YEAR["day"] * int(week.sum()) / 7,
+        lambda steps: calendar.to_serials(
+            np.busday_offset(days[-1], steps, busdaycal=working_week)
+        ),
+        lambda later: count(days[-1], calendar.to_days(later)).astype(float),
     )

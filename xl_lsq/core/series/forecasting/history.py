@@ -15,7 +15,6 @@ from .series import Series
 
 LONGEST_SEASON = 2100  # which takes in a week of five-minute steps
 LONGEST_SPAN = 200_000
-_BUSINESS_WEEK = 5
 
 
 def uneven_steps() -> LsqError:
@@ -55,9 +54,7 @@ class History:
         if (year := self.line.per_year) is None:
             return UNKNOWN_CYCLES
         day = year / UNITS_PER_YEAR["day"]
-        counts = (
-            (_BUSINESS_WEEK, year) if self.line.step == "business day" else (day, 7 * day, year)
-        )
+        counts = (day, 7 * day, year)
         return Cycles(tuple(round(count) for count in counts if 1.9 < count <= LONGEST_SEASON))
 
     def series(self, season: int | None) -> Series:
