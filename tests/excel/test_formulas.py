@@ -52,6 +52,14 @@ def test_computed_arrays_constants_and_omitted_arguments(excel):
     assert_matches(excel.enter("D2", '=LSQ_FIT(A1:B4,,"exp")'), [[1, 0.6931471805599453]])
 
 
+def test_curves_with_no_starts(excel):
+    excel.put("A1", [[1, 2], [3, 4], [9, 6], [21, 7]])
+    [found] = excel.enter("D1", '=LSQ_FIT_CURVE("a*x/(b+x)",,A1:B4)')
+    assert found == pytest.approx([8, 3])
+    [found] = excel.enter("D2", '=LSQ_INVERSE(5,A1:B4,"michaelis-menten")')
+    assert found == pytest.approx([5, 5, 5])
+
+
 def test_formats_change_nothing(excel):
     excel.put("A1", [[45000.5, 0.123456789], [45001.5, 1.123456781]])
     excel.range("A1:A2").vba_set("NumberFormat", "m/d/yyyy")

@@ -155,6 +155,7 @@ def test_every_parameter_may_end_on_a_bound():
     [_, row] = evaluate("LSQ_COEF", 2 * X + NOISE, X, "a*x; a<=1")
     assert row[1:3] == [1, CellError("#N/A")]
     assert not isinstance(evaluate("LSQ_SUMMARY", 2 * X + NOISE, X, "a*x; a<=1"), CellError)
+    assert not isinstance(evaluate("LSQ_CHECK", 2 * X + NOISE, X, "a*x; a<=1"), CellError)
     assert evaluate("LSQ_INTERVAL", 3, 2 * X + NOISE, X, "a*x; a<=1")[0][0] == 3
 
 

@@ -132,7 +132,7 @@ def _whitener(rows: Floats) -> Floats:
     Their norms must be of the order of one, or zero.
     """
     variances, directions = np.linalg.eigh(rows @ rows.T)
-    kept = variances > 1e-13 * variances[-1] + _ROUNDING
+    kept = variances > 1e-13 * variances.max(initial=0) + _ROUNDING
     whitener: Floats = (directions[:, kept] / np.sqrt(variances[kept])).T
     return whitener
 

@@ -35,7 +35,7 @@ _SHARED: ContextVar[Budget] = ContextVar("budget")
 def budget_for_a_fit(rows: int) -> Budget:
     """Already charged for sorting the rows before the search, and for the statistics after it."""
     budget = _SHARED.get(Budget())
-    budget.spend(2e5 + 60 * rows)
+    budget.spend(4e5 + 60 * rows)
     return budget
 
 

@@ -9,7 +9,7 @@ from ..formula import Mask
 from .problem import Problem, sums_of_squares
 
 _DEPENDENT = 1e-11
-_ITERATIONS_TO_STALL, _ROUGHLY, _WORK_PER_ITERATION = 8, 1e-3, 6e4
+_ITERATIONS_TO_STALL, _ROUGHLY, _WORK_PER_ITERATION = 8, 1e-3, 8e4
 
 
 class Candidates(NamedTuple):
