@@ -53,7 +53,7 @@ def may_be_stamps(values: Floats) -> bool:
     """A quick screen, so that ordinary numbers are not slowed by the full test."""
     if not len(values):
         return False
-    middle = values[len(values) // 2]
+    middle = values.item(len(values) // 2)
     if not FIRST_YEAR * 100 <= middle < 1e8 and not (middle != middle or is_year(middle)):
         return False
     return _unit_of(np.fmax.reduce(values)) is not None

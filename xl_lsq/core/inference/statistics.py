@@ -38,10 +38,10 @@ def _residual_df(fit: Fit) -> int:
 
 
 def _nonzero_sst(fit: Fit) -> Decimal:
-    if not fit.sst:
+    if not (sst := fit.sst):
         name = quoted(fit.sample.y_name)
         raise LsqError(DIV0, f"{name} never varies, so r, R² and F are undefined.")
-    return fit.sst
+    return sst
 
 
 def _nonzero_sse(fit: Fit) -> Decimal:

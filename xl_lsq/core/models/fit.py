@@ -86,7 +86,7 @@ class Fit:
     def _having(self, role: Role) -> list[Decimal]:
         if Role.SLOPE not in (roles := self.curve.roles):
             raise LsqError(NA, "This curve has no slope or intercept: use LSQ_FIT.")
-        return [c for c, own in zip(self.coefficients, roles, strict=True) if own is role]
+        return [c for c, own in zip(self.coefficients.tolist(), roles, strict=True) if own is role]
 
     @cached_property
     def standard_errors(self) -> Decimals:

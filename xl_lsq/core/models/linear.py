@@ -57,7 +57,7 @@ class LinearModel:
         if self.needs_a_row_for_each_term:
             require_rows(sample, self, len(names))
         solution = solve(self.design(sample))
-        if len(sample.x) == 1 and not solution.kept[1]:
+        if len(sample.x) == 1 and solution.rank == self.has_constant:
             raise never_varies(sample)
         terms = solution.design.terms
         centres = terms.about if isinstance(terms, Columns) else ()

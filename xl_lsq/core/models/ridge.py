@@ -12,7 +12,6 @@ from ..arithmetic.decimals import (
     Decimals,
     Floats,
     precise,
-    rough_roots,
 )
 from ..solver.design import Design
 from ..solver.elimination import eliminate
@@ -31,10 +30,8 @@ def _coefficients(design: Design, penalty: Decimal) -> Decimals:
     for j in range(1, len(sums) - 1):
         variance = sums[j, j] / sums[0, 0] - (sums[0, j] / sums[0, 0]) ** 2
         sums[j, j] += penalty * Decimal(design.weight_scale) * variance
-    found = eliminate(design, sums, rough_roots(sums.diagonal()), accuracy + DECIMAL_ROUNDING)
-    coefficients: Decimals = (
-        design.terms.to_users_units(found.swept[:-1, -1]) * design.response.unit
-    )
+    found = eliminate(design, sums, accuracy + DECIMAL_ROUNDING)
+    coefficients: Decimals = design.terms.to_users_units(found.coefficients) * design.response.unit
     coefficients[0] += design.response.origin
     coefficients[~found.kept] = UNDEFINED
     return coefficients

@@ -7,9 +7,7 @@ accuracy·‖xᵢ‖·size, where size is Σ|b|·‖x‖ + ‖y‖, and |(XᵀX)
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from ..arithmetic.decimals import ZERO, Decimals, dot, rough_roots
+from ..arithmetic.decimals import ZERO, rough_roots
 from ..arithmetic.double_double import DOUBLE_DOUBLE_ROUNDING
 from .design import Design
 from .elimination import Elimination
@@ -27,18 +25,12 @@ class Figures(NamedTuple):
     sse: Any
 
 
-def condition_of(sums: Decimals, swept: Decimals) -> Decimal:
-    """p·Σ‖xᵢ‖²·(XᵀX)⁻¹ᵢᵢ, which bounds the condition number of XᵀX scaled to a unit diagonal."""
-    squares = sums.diagonal().tolist()[:-1]
-    return len(squares) * dot(squares, swept.diagonal().tolist())
-
-
 def are_plainly_small(figures: Figures, y_square: Any, magnified_accuracy: Any) -> Any:
     """A sufficient condition for every figure to be within tolerance, which most fits meet.
 
-    `magnified_accuracy` is the sums' accuracy times the condition K. Cauchy–Schwarz puts size below
-    2√K·‖y‖, so the error is below 4·accuracy·K times ‖y‖² for the SSE, and √factor·‖y‖ for a
-    coefficient. It takes decimals, or arrays of doubles for many fits at once.
+    `magnified_accuracy` is the sums' accuracy times K = p·Σ‖xᵢ‖²·(XᵀX)⁻¹ᵢᵢ, a condition number.
+    Cauchy–Schwarz puts size below 2√K·‖y‖, so the error is below 4·accuracy·K times ‖y‖² for the
+    SSE, and times √factor·‖y‖ for a coefficient. It takes decimals, or arrays for many fits.
     """
     least_share = 4 * _PARTS * magnified_accuracy
     least_sse = least_share * y_square
@@ -49,29 +41,20 @@ def are_plainly_small(figures: Figures, y_square: Any, magnified_accuracy: Any) 
 
 
 def checked(
-    design: Design,
-    elimination: Elimination,
-    y_length: Decimal,
-    inverse: Decimals,
-    figures: Figures,
-    accuracy: Decimal,
+    design: Design, elimination: Elimination, figures: Figures, accuracy: Decimal
 ) -> tuple[Figures, Decimal]:
-    """The figures, with zero for any that cannot be told from it, and their worst relative error.
-
-    `inverse` is (XᵀX)⁻¹, with its rows in the user's units and its columns in working ones.
-    """
+    """The figures, with zero for any that cannot be told from it, and the worst relative error."""
     (coefficients, variance_factors, sse), lengths = figures, elimination.lengths
-    guess, corrections = Decimal(design.guessed_slope), elimination.swept[:-1, -1].copy()
-    corrections[1] -= guess
-    size = abs(corrections) @ lengths + y_length
-    sensitivities = abs(inverse) @ lengths
+    guess = Decimal(design.guessed_slope)
+    size = abs(elimination.coefficients) @ lengths + elimination.norms[-1]
+    sensitivities = abs(design.terms.to_users_units(elimination.inverse)) @ lengths
     coefficient_errors = sensitivities * (accuracy * size)
     sse_error = accuracy * size * size
     if guess:
         y_error = _GUESS_ROUNDING * (abs(guess) * lengths[1] + size)
         coefficient_errors += rough_roots(variance_factors) * y_error
         sse_error += (2 * size + y_error) * y_error
-    passes_through_all = design.sample.n == np.count_nonzero(elimination.kept)
+    passes_through_all = design.sample.n == sum(elimination.is_kept)
     errors = [
         *coefficient_errors,
         *(sensitivities * sensitivities * accuracy),

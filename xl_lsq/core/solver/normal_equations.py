@@ -18,8 +18,8 @@ from ..arithmetic.decimals import (
     ZERO,
     Decimals,
     as_decimals,
+    dot,
     precise,
-    rough_roots,
 )
 from ..arithmetic.double_double import DOUBLE_DOUBLE_ROUNDING
 from . import error_bounds, quick_line
@@ -65,29 +65,19 @@ def solve(design: Design) -> Solution:
 
 def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solution, Decimal]:
     """The solution from sums of this accuracy, and any figure's worst relative error."""
-    lengths = rough_roots(sums.diagonal())
-    elimination = eliminate(design, sums, lengths, accuracy)
-    swept, kept, response = elimination.swept, elimination.kept.tolist(), design.response
+    elimination = eliminate(design, sums, accuracy)
+    kept, response = elimination.is_kept, design.response
     rank, unit = sum(kept), response.unit
-    working = swept[:-1, -1]
-    if guess := Decimal(design.guessed_slope):
+    *working, sse = elimination.swept[-1]
+    if guess := Decimal(design.guessed_slope) if design.guessed_slope else ZERO:
         working[1] += guess
 
-    restated = design.terms.to_users_units(swept[:-1])
-    half_restated = restated[:, :-1]
-    figures = Figures(
-        restated[:, -1].tolist(),
-        design.terms.to_users_units(half_restated.T).diagonal().tolist(),
-        swept[-1, -1],
-    )
-    if origin := response.origin:
-        figures.coefficients[0] += origin / unit
-    worst_error = ZERO
-    magnified = (accuracy + DOUBLE_DOUBLE_ROUNDING) * error_bounds.condition_of(sums, swept)
+    factors = [-elimination.swept[j][j] for j in range(len(kept))]
+    condition = len(kept) * dot(factors, sums.diagonal().tolist())
+    figures = Figures(*_in_users_units(design, elimination, working, factors), sse)
+    worst_error, magnified = ZERO, (accuracy + DOUBLE_DOUBLE_ROUNDING) * condition
     if guess or not error_bounds.are_plainly_small(figures, sums[-1, -1], magnified):
-        figures, worst_error = error_bounds.checked(
-            design, elimination, lengths[-1], half_restated, figures, accuracy
-        )
+        figures, worst_error = error_bounds.checked(design, elimination, figures, accuracy)
     coefficients, variance_factors, sse = figures
 
     total, squares = sums[0, -1], sums[-1, -1]
@@ -111,8 +101,22 @@ def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solu
         rank,
         as_decimals(coefficients),
         as_decimals(variance_factors),
-        working,
+        as_decimals(working),
         sse,
         sst,
     )
     return solution, worst_error if elimination.is_certain else ONE
+
+
+def _in_users_units(
+    design: Design, elimination: Elimination, working: list[Decimal], factors: list[Decimal]
+) -> tuple[list[Decimal], list[Decimal]]:
+    """The coefficients and variance factors, for x as it was given."""
+    terms, coefficients = design.terms, working.copy()
+    if not terms.are_as_given:
+        coefficients = terms.to_users_units(as_decimals(working)[:, None])[:, 0].tolist()
+        inverse = terms.to_users_units(terms.to_users_units(elimination.inverse).T)
+        factors = inverse.diagonal().tolist()
+    if origin := design.response.origin:
+        coefficients[0] += origin / design.response.unit
+    return coefficients, factors

@@ -76,7 +76,7 @@ class Regression:
         """R⁻¹ for the working terms: each column combines them into one orthonormal term."""
         elimination = self.solution.elimination
         kept = np.flatnonzero(elimination.kept).tolist()
-        basis = np.full((len(elimination.kept), len(kept)), ZERO)
+        basis = np.full((len(elimination.is_kept), len(kept)), ZERO)
         for column, j in enumerate(kept):
             length = (elimination.pivots[j] / Decimal(self.solution.design.weight_scale)).sqrt()
             basis[:j, column] = [b / -length for b in elimination.auxiliary_coefficients[j]]

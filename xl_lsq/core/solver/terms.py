@@ -5,6 +5,7 @@ vector of coefficients, even for a model that leaves it out. Each kind of terms 
 
 - `of_data` and `of_any`, which give the columns for the sample's own x and for any other;
 - `to_users_units`, which turns coefficients of those columns into coefficients of the user's x;
+- `are_as_given`, if that changes nothing;
 - `rms_bounds` and `shifts`, for each column as for an `Axis`;
 - `are_rounded`, if a column is exact only to double-double precision;
 - `are_nested`, if dropping one term must drop all the later ones.
@@ -35,6 +36,13 @@ class Columns:
     @property
     def are_logarithms(self) -> bool:
         return self.axes[0].is_log
+
+    @property
+    def are_as_given(self) -> bool:
+        for axis in self.axes:
+            if axis.centre or axis.scale != 1 or axis.reference:
+                return False
+        return not self.about
 
     @property
     def rms_bounds(self) -> list[float]:
@@ -79,6 +87,7 @@ class Powers:
     axis: Axis
     degree: int
     are_logarithms: ClassVar[bool] = False
+    are_as_given: ClassVar[bool] = False
     are_rounded: ClassVar[bool] = True
     # A centred power expands into all the lower ones, so it cannot stay once one has gone.
     are_nested: ClassVar[bool] = True
@@ -118,6 +127,7 @@ class Products:
     axes: tuple[Axis, ...]  # whose `rms_bound` bounds every value
     pairs: tuple[tuple[int, int], ...]
     are_logarithms: ClassVar[bool] = False
+    are_as_given: ClassVar[bool] = False
     are_rounded: ClassVar[bool] = False
     are_nested: ClassVar[bool] = False
 
