@@ -19,15 +19,32 @@ def _ols(design: Any, y: Any) -> Any:
     return sm.OLS(y, design).fit().bse
 
 
-def _rows() -> Iterator[list[str]]:
+def _small() -> Iterator[list[str]]:
+    random = np.random.default_rng(1)
+    for n, first_x, kind in (
+        (10, 0, "points"),
+        (100, 0, "points"),
+        (1000, 0, "points"),
+        (100, 45_000, "dates"),
+    ):
+        x = random.uniform(0, 100, n)
+        x, y = first_x + x, 3 + 2 * x + random.normal(size=n)
+        times = medians(partial(stats.linregress, x, y), partial(xl_lsq.fit, x, y))
+        yield race_row(f"Line, {n:,} {kind}", "`linregress`", times, 2)
+    matrix = random.normal(size=(40, 3))
+    y = 1 + matrix @ [2, -1, 0.5] + random.normal(size=40)
+    times = medians(partial(_ols, sm.add_constant(matrix), y), partial(xl_lsq.fit, matrix, y))
+    yield race_row("Regression, 40×3", "statsmodels OLS", times, 2)
+
+
+def _large() -> Iterator[list[str]]:
     random = np.random.default_rng(0)
     x, noise = random.uniform(0, 100, MILLION), random.normal(size=MILLION)
     y, steps = 3 + 2 * x + noise, np.arange(float(MILLION))
     lines = {
         "Line, 1,000,000 points": (x, y, 2),
-        "Line, 1,000,000 timestamps": (1.7e9 + steps, 500 + steps / 1e4 + noise, None),
+        "Line, 1,000,000 timestamps": (1.7e9 + steps, 500 + steps / 1e4 + noise, 2),
         "Line, 1,000,000 points, R² = 1 − 3e-12": (steps, 3 + 2 * steps + noise, None),
-        "Line, 100 points": (x[:100], y[:100], 2),
     }
     for work, (across, up, target) in lines.items():
         times = medians(partial(stats.linregress, across, up), partial(xl_lsq.fit, across, up))
@@ -51,4 +68,4 @@ def _rows() -> Iterator[list[str]]:
 
 
 def main() -> None:
-    print_table(RACE_HEADINGS, _rows())
+    print_table(RACE_HEADINGS, [*_small(), *_large()])

@@ -34,7 +34,7 @@ def _races() -> Iterator[list[str]]:
     y = 1.2 * x + noise
     for window in (20, 250, 50_000):
         times = medians(partial(_pandas, x, y, window), partial(_ours, x, y, window))
-        yield race_row(f"1,000,000 rows, window {window:,}", "pandas cov/var", times, 1)
+        yield race_row(f"1,000,000 rows, window {window:,}", "pandas cov/var", times, 1.5)
     part = x[:50_000], y[:50_000], 250
     times = medians(partial(_statsmodels, *part), partial(_ours, *part))
     yield race_row("50,000 rows, window 250", "`RollingOLS`", times, 100)

@@ -54,7 +54,9 @@ def may_be_stamps(values: Floats) -> bool:
     if not len(values):
         return False
     middle = values.item(len(values) // 2)
-    if not FIRST_YEAR * 100 <= middle < 1e8 and not (middle != middle or is_year(middle)):
+    if middle < FIRST_YEAR or not (
+        FIRST_YEAR * 100 <= middle < 1e8 or middle != middle or is_year(middle)
+    ):
         return False
     return _unit_of(np.fmax.reduce(values)) is not None
 

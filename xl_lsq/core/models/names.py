@@ -79,9 +79,8 @@ def tidied(word: str) -> str:
 
 def parse_model(text: str) -> Model:
     word = tidied(text)
-    for spelling in (word, re.sub(" ?[-– ] ?", "-", word)):
-        if spelling in NAMED_MODELS:
-            return NAMED_MODELS[spelling]
+    if model := NAMED_MODELS.get(word) or NAMED_MODELS.get(re.sub(" ?[-– ] ?", "-", word)):
+        return model
     for pattern, make in _WITH_NUMBERS.items():
         if match := re.fullmatch(pattern, word):
             return make(*match.groups())
