@@ -23,6 +23,7 @@ MOST_FOR_EVERY_SUBSET = 15
 MAX_ROWS_TIMES_SQUARED_TERMS = 2_000_000_000
 # In multiplications of decimals. Every subset of 15 columns of numbers takes less than the most.
 _MOST_WORK, _STEP_WORK = 8_000_000, 200
+_FEW_TERMS = 50
 _TIES = decimal.Context(prec=40, Emin=decimal.MIN_EMIN)  # SSEs that agree this far are equal
 _PERFECT = Decimal("1e-45")  # an SSE below this share of the total is zero, but for rounding
 
@@ -82,12 +83,11 @@ class _Tree:
     branches: dict[int, "_Tree"] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, masks: list[int], count: int) -> "_Tree":
+    def of(cls, masks: list[int], order: list[int]) -> "_Tree":
         root = cls()
-        commonest = sorted(range(count), key=lambda c: -sum(mask >> c & 1 for mask in masks))
         for mask in masks:
             node = root
-            for column in commonest:
+            for column in order:
                 if mask >> column & 1:
                     node.columns |= mask
                     mask ^= 1 << column
@@ -112,7 +112,7 @@ class Search:
         design = LINEAR.design(sample)
         sums, accuracy = design.cross_products(slices=3)
         if accuracy and sample.n < 10_000:
-            sums = design.cross_products(slices=8 if len(sample.x) <= 50 else 4).sums
+            sums = design.cross_products(slices=8 if len(sample.x) <= _FEW_TERMS else 4).sums
         lengths = np.array(design.unshifted_lengths([*rough_roots(sums.diagonal())])[1:])
         self._squares, self._lengths = (lengths**2).tolist(), lengths.astype(float).tolist()
         centred = sums[1:, 1:] - sums[1:, :1] * (sums[0, 1:] / sums[0, 0])
@@ -121,7 +121,11 @@ class Search:
         self._squared_unit = design.response.unit**2
         self._tree = None
         if len(self._groups) <= MOST_FOR_EVERY_SUBSET:
-            tree = _Tree.of(contenders(sample, centred, lengths**2), len(self._groups))
+            masks, order = contenders(sample, centred, lengths**2), list(range(len(self._groups)))
+            # A fit's own order drops the same dependent terms, but commonest first is quicker.
+            if len(sample.x) > _FEW_TERMS:
+                order.sort(key=lambda column: -sum(mask >> column & 1 for mask in masks))
+            tree = _Tree.of(masks, order)
             self._tree = tree if self._work(tree) <= _MOST_WORK else None
 
     @property
