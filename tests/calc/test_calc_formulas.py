@@ -16,12 +16,12 @@ from xl_lsq.functions.examples import SHEET, example_formula, example_values
 
 LINE = [[1, 3], [2, 5], [3, 7], [4, 9]]
 NA, VALUE = CellError("#N/A"), CellError("#VALUE!")
-CASES = cases("textbook", "everyday", "reading")
+CASES = cases("textbook", "everyday", "reading", "models")
 
 
 def spilled(calc, formula, like):
     rows = grid(like)
-    return calc.array(Area(1, 100, len(rows), 99 + len(rows[0])).address(), formula)
+    return calc.array(Area(1, 100, len(rows), 99 + max(map(len, rows))).address(), formula)
 
 
 @pytest.mark.parametrize("function", FUNCTIONS.values(), ids=FUNCTIONS)
@@ -93,7 +93,7 @@ def test_zero_is_illegal_in_every_optional_argument_that_counts_it_as_blank():
         for i, argument in enumerate(function.arguments):
             if argument.is_optional and argument.name not in worker._MAY_BE_ZERO:
                 result = function(*given[:i], 0.0, *given[i + 1 :])
-                is_refused = isinstance(result, CellError) or str(result[1][0]).startswith("#")
+                is_refused = isinstance(result, CellError) or str(result[-1][0]).startswith("#")
                 assert is_refused, f"{function.name} takes 0 for {argument.name}"
 
 
