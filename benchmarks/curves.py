@@ -82,7 +82,8 @@ def _curve_fit_unaided(x: Any, y: Any, formula: str, **options: int) -> float:
 def _unaided_row(name: str, method: Callable[..., float]) -> list[str]:
     reached = []
 
-    def attempt(x: Any, y: Any, formula: str, certified: float) -> None:
+    def attempt(problem: Any, certified: float) -> None:
+        x, y, formula, _ = problem
         with (
             contextlib.suppress(RuntimeError, ValueError),
             warnings.catch_warnings(action="ignore"),
@@ -91,7 +92,7 @@ def _unaided_row(name: str, method: Callable[..., float]) -> list[str]:
             reached.append(method(x, y, formula) <= certified * (1 + 1e-6) + 1e-24)
 
     times = [
-        seconds(partial(attempt, *nist_nonlinear(key)[:3], nist_certified_sse(key)))
+        seconds(partial(attempt, nist_nonlinear(key), nist_certified_sse(key)))
         for key in NIST_NONLINEAR
     ]
     figures = float(np.median(times)), max(times), sum(times)

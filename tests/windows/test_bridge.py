@@ -36,10 +36,8 @@ def test_every_functions_example(excel):
 
 def test_curves_with_no_starts(excel):
     excel.put("A1", [[1, 2], [3, 4], [9, 6], [21, 7]])
-    [found] = excel.enter("D1", '=LSQ_FIT_CURVE("a*x/(b+x)",,A1:B4)')
-    assert found == pytest.approx([8, 3])
-    [found] = excel.enter("D2", '=LSQ_INVERSE(5,A1:B4,"michaelis-menten")')
-    assert found == pytest.approx([5, 5, 5])
+    assert_matches(excel.enter("D1", '=LSQ_FIT_CURVE("a*x/(b+x)",,A1:B4)'), [[8, 3]], 1e-9)
+    assert_matches(excel.enter("D2", '=LSQ_INVERSE(5,A1:B4,"michaelis-menten")'), [[5] * 3], 1e-9)
 
 
 def test_every_error_value_both_ways_and_text_like_one(excel):
