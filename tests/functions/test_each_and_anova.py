@@ -87,8 +87,8 @@ def test_each_reads_years_as_names_periods_as_x_and_a_word_as_weights():
         ("exp", "u kind", "np.log(y) ~ u + kind", "u,kind"),
         ("origin", "u v", "y ~ 0 + u + v", "u,v"),
         ("cubic", "u", "y ~ u + I(u**2) + I(u**3)", "u,u²,u³"),
-        ("interactions", "u kind", "y ~ u * kind", "u,kind,u × kind"),
-        ("interactions", "side kind", "y ~ side * kind", "side,kind,side × kind"),
+        ("interactions", "u kind", "y ~ u * C(kind, Sum)", "u,kind,u × kind"),
+        ("interactions", "side kind", "y ~ C(side, Sum) * C(kind, Sum)", "side,kind,side × kind"),
     ],
 )
 def test_anova(model, columns, formula, terms, weights):
@@ -96,6 +96,7 @@ def test_anova(model, columns, formula, terms, weights):
     peer = sm.stats.anova_lm(fit, typ=3).rename(
         lambda name: name.replace(":", " × ").replace("I(u ** 2)", "u²").replace("I(u ** 3)", "u³")
     )
+    peer = peer.rename(lambda name: name.replace("C(", "").replace(", Sum)", ""))
     table = peer[["df", "sum_sq", "F", "PR(>F)"]]
     expected = [[term, *table.loc[term]] for term in terms.split(",")]
     expected += [["Residual", fit.df_resid, fit.ssr, "", ""]]
@@ -154,3 +155,33 @@ def test_refusals():
     assert evaluate("LSQ_FTEST", YS[:, 0], X, YS[1:, 1]) == NA
     assert evaluate("LSQ_EACH", YS, X[1:]) == NA
     assert "limit is 3,500" in evaluate("LSQ_EACH", np.ones((3, 5001)), column(1, 2, 3)).reason
+
+
+@pytest.mark.parametrize("names", ["Control Drug F M", "Placebo Drug Women Men"])
+def test_main_effects_do_not_depend_on_spelling(names):
+    first, second, third, fourth = names.split()
+    x = [[a, b] for a in (first, second) for b in (third, fourth) for _ in range(3)]
+    y = [[mean + error] for mean in (10, 10, 10, 20) for error in (0, 1, -1)]
+    rows = evaluate("LSQ_ANOVA", y, x, "interactions")[1:4]
+    assert [row[3] for row in rows] == pytest.approx([75, 75, 75])
+
+
+@pytest.mark.parametrize(
+    ("groups", "term", "df"),
+    [("NA EU APAC", "x", 2), ("NA East West", "x", 1), ("FY22 FY23 FY24", "x (trend)", 1)],
+)
+def test_what_counts_as_a_group(groups, term, df):
+    x = [[group] for group in groups.split() for _ in range(3)]
+    y = [[mean + error] for mean in (30, 10, 20) for error in (0, 1, -1)]
+    assert evaluate("LSQ_ANOVA", y, x)[1][:2] == [term, df]
+
+
+def test_north_america_is_predicted():
+    x, y = [["NA"], ["NA"], ["EMEA"], ["EMEA"], ["n/a"]], [[1], [3], [7], [9], [100]]
+    assert evaluate("LSQ_PREDICT", [["NA"], ["EMEA"]], y, x) == [[2], [8]]
+
+
+@pytest.mark.parametrize("model", ["exp", "power"])
+def test_a_fit_of_ln_y_is_not_weighted_twice(model):
+    error = evaluate("LSQ_FIT", [[1], [2], [5]], [[1], [2], [3]], model, "1/y^2")
+    assert f'"{model} direct"' in error.reason

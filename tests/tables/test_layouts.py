@@ -100,6 +100,7 @@ def test_every_row_is_data(table, text):
         ("Period,y / 11.2023,10 / 12.2023,20 / 01.2024,30 / 02.2024,40", "codes for periods"),
         ("Period,y / 2023.11,10 / 2023.12,20 / 2024.01,30", "codes for periods"),
         ("Period,y / 20233,10 / 20234,20 / 20241,30", "codes for periods"),
+        ("Period,y / 202303,10 / 202304,20 / 202401,30", "codes for periods"),
         ("Year,y / 2021,12.0% / 2022,13.0 / 2023,14.0", "a % sign"),
         ("x y / 1 10 / 2 / 3 30 7", "do not split alike"),
         ("x\ty / 7\t1\t10 / 9\t2\t20", "one name too few"),

@@ -18,7 +18,7 @@ from .header import NO_HEADER, find_header
 from .limits import MAX_FIGURES, refuse_past
 from .orientation import Variables, orient
 from .parsing.text import Kind
-from .predictors import Predictor, read_x, refuse_text
+from .predictors import Predictor, read_x, refuse_text, with_north_america
 from .time.axis import COUNT, DATES, plain_axis
 from .time.codes import may_be_codes
 from .time.series import TimeSeries
@@ -147,7 +147,7 @@ def observe(
         for j, name in enumerate(x_names):
             refuse_text(name, x[:, j : j + 1], numbering)
     elif variables.x and (x.marks or any(may_be_stamps(v) or may_be_codes(v) for v in x_values)):
-        usable = _usable(x, y, weights)
+        usable = _usable(x := with_north_america(x), y, weights)
         usable[subtotals] = False
         predictors, x_values, found = _read_xs(x_names, x, usable, numbering, time == "needed")
         subtotals = np.union1d(subtotals, found) if len(found) else subtotals

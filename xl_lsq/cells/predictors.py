@@ -1,7 +1,7 @@
 """An x column, read whole as numbers, time or a category."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ from .time.labels import has_split_years, mostly_periods, read_labels
 from .time.stamps import read_stamps
 
 _NO_ROWS = np.empty(0, np.intp)
+_REGIONS = frozenset({"EU", "EMEA", "APAC", "APJ", "LATAM", "MEA", "ANZ", "ROW"})
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Predictor:
         if self.levels is None:
             return column.numbers.T if self.axis is None else self.axis.read(column)[None]
         numbering = {level.casefold(): index for index, level in enumerate(self.levels)}
-        words = _words(column)
+        words = column.texts()[:, 0].tolist() if "na" in numbering else _words(column)
         known = {word: numbering.get(word.strip().casefold(), -1) for word in set(words)}
         codes = np.fromiter(map(known.get, words), np.int16, len(words))
         indicators = codes == np.arange(1, len(self.variable_names) + 1)[:, None]
@@ -70,6 +71,17 @@ def read_x(
         used[found.subtotals] = False
         return _category(name, column, used)._replace(subtotals=found.subtotals)
     return XColumn(Predictor(name, axis=found.axis), found.x[None], found.subtotals)
+
+
+def with_north_america(x: Block) -> Block:
+    """NA is a region, and not a gap, in a column that has other regions' codes."""
+    if x.marks is None or not (is_gap := x.marks[0] == Kind.GAP).any():
+        return x
+    kinds, texts = x.marks[0].copy(), x.texts()
+    for j in np.flatnonzero(is_gap.any(axis=0)):
+        if not _REGIONS.isdisjoint(texts[:, j].tolist()):
+            kinds[texts[:, j] == "NA", j] = Kind.WORD
+    return replace(x, marks=(kinds, x.marks[1]))
 
 
 def _numbers(

@@ -12,6 +12,7 @@ from ..cells.error_cells import refuse_errors
 from ..cells.observations import Observations, read_ranges
 from ..cells.options import read_word
 from ..cells.orientation import alongside, orient
+from ..cells.time.label_axis import LabelAxis
 from ..cells.values import (
     NOT_AVAILABLE,
     Cell,
@@ -153,6 +154,9 @@ def anova(analysis: Analysed) -> Result:
     """The F test for leaving out each term, with a column of words as one term."""
     data, fit = analysis
     tests = term_tests(fit, [predictor.name for predictor in data.predictors])
+    # FY23 and FY24 look like a category, but are fitted as time.
+    trends = {p.name: f"{p.name} (trend)" for p in data.predictors if isinstance(p.axis, LabelAxis)}
+    tests = [(trends.get(name, name), test) for name, test in tests]
     return [
         ["Term", "df", "SS", "F", "p"],
         *([name, float(test.df), *map(figure_cell, test[1:])] for name, test in tests),

@@ -16,16 +16,19 @@ def may_be_codes(values: Floats) -> bool:
         return 0.19 <= value % 1 < 0.21 and abs(value * 1e4 - round(value * 1e4)) < _CLOSE
     if 1800 < value < 2201:
         return 0 < value % 1 < 0.125
+    if 190_000 < value < 210_005:
+        return value % 100 in (1, 2, 3, 4)
     return 19_000 < value < 21_005 and value % 10 in (1, 2, 3, 4)
 
 
 def refuse_codes(values: Floats, name: str) -> None:
-    """20241 for a quarter, and 2024.01 or 01.2024 for a month, if they run over a year's end."""
+    """20241 or 202401 for a quarter, and 2024.01 or 01.2024 for a month, over a year's end."""
     if not may_be_codes(values) or len(values := np.unique(values[~np.isnan(values)])) < _FEWEST:
         return
     whole = np.floor(values)
     forms = (
         (values // 10, values % 10, 4, "2024-Q1"),
+        (values // 100, values % 100, 4, "2024-Q1"),
         (whole, (values - whole) * 100, 12, "202401"),
         ((values - whole) * 10_000, whole, 12, "202401"),
     )

@@ -1,6 +1,7 @@
 """F tests between nested least-squares fits."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -9,8 +10,10 @@ import numpy as np
 from ..arithmetic.decimals import UNDEFINED, ZERO, Decimals, Floats, precise
 from ..errors import DIV0, NA, LsqError
 from ..models.fit import Fit
+from ..models.names import NAMED_MODELS
 from ..solver import rank
 from ..solver.regression import Regression
+from ..solver.sample import Sample
 from ..solver.terms import Products
 from .intervals import f_tail
 
@@ -46,6 +49,10 @@ def term_tests(fit: Fit, column_names: Sequence[str]) -> list[tuple[str, FTest]]
     """The test for leaving out each term alone. A category's indicators are one term."""
     if fit.curve.anova.regression_mean_square.is_nan() and np.ptp(fit.sample.x, axis=1).any():
         raise LsqError(NA, f"The {fit.model_name} model does not define F and its p.")
+    if fit.sample.has_categories and isinstance(
+        fit.curve.regression.solution.design.terms, Products
+    ):
+        fit = NAMED_MODELS["interactions"].fit(_with_sum_contrasts(fit.sample))
     regression = fit.curve.regression
     solution, first = regression.solution, int(not regression.solution.design.has_constant)
     lengths = regression.standard_errors(Decimal(1))
@@ -63,6 +70,15 @@ def term_tests(fit: Fit, column_names: Sequence[str]) -> list[tuple[str, FTest]]
             df, sum_of_squares = _wald(regression.unit_loadings[kept], ratios[kept], stand_ins)
         tests.append((name, FTest.of(df, sum_of_squares, regression)))
     return tests
+
+
+def _with_sum_contrasts(sample: Sample) -> Sample:
+    """Beside an interaction, indicators would test a main effect at the base level alone."""
+    x = sample.x.copy()
+    for own in sample.columns():
+        if sample.categories[own[0]] is not None:
+            x[own] -= 1 - x[own].sum(axis=0)
+    return replace(sample, x=x)
 
 
 def _groups(fit: Fit, column_names: Sequence[str]) -> list[tuple[str, list[int]]]:

@@ -31,7 +31,7 @@ def _residual_df(fit: Fit) -> int:
     if not fit.df:
         raise LsqError(
             DIV0,
-            "There are only as many rows as coefficients, so the fit passes through every point, "
+            "There are no more rows than coefficients, so none is left to judge the fit by, "
             "and standard errors, t, p and F are undefined.",
         )
     return fit.df

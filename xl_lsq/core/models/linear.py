@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from ..arithmetic.decimals import Decimals, Floats, precise
-from ..errors import NUM, LsqError, quoted
+from ..errors import NUM, VALUE, LsqError, quoted
 from ..solver.design import Design
 from ..solver.moments import means
 from ..solver.normal_equations import solve
@@ -83,6 +83,12 @@ class LinearModel:
     def design(self, sample: Sample) -> Design:
         terms = self._terms(sample)
         if self.logs_y:
+            if sample.weighting:
+                raise LsqError(
+                    VALUE,
+                    f"The {self.name} model is fitted to ln y, which already weights as 1/y² does. "
+                    f'For "{sample.weighting.word}", use "{self.name} direct".',
+                )
             response = self._log_axis(sample, sample.y_name, sample.y)
         else:
             response = plain_axis(sample.y_span, may_shift=self.has_constant)
