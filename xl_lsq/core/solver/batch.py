@@ -52,7 +52,7 @@ def batch_fits(samples: Sequence[Sample]) -> dict[int, BatchFit]:
     coefficients, sse = [*map(rounded, found.coefficients)], rounded(found.sse)
 
     # The constant's own share of the condition is at most 1 + width times that of the others.
-    of_slopes = np.vecdot(squares[:-1], found.variance_factors[1:], axis=0)
+    of_slopes = np.sum(squares[:-1] * found.variance_factors[1:], axis=0)
     condition = (width + 1) * (1 + (width + 1) * of_slopes)
     figures = Figures(coefficients, found.variance_factors, sse)
     is_sure = are_plainly_small(figures, squares[-1], condition * (accuracy + SUM_ROUNDING))
