@@ -32,6 +32,11 @@ def test_example(calc, function):
     assert_corner(spilled(calc, formula, expected), expected)
 
 
+def test_a_curve_with_its_starts_left_out(calc):
+    calc.put("A1", [[1, 2], [3, 4], [9, 6], [21, 7]])
+    assert_corner(spilled(calc, '=LSQ_FIT_CURVE("a*x/(b+x)";;A1:B4)', [[8, 3]]), [[8, 3]], 1e-12)
+
+
 def has_errors(case):
     """Calc stops a call that is given an error cell, so it cannot express those cases."""
     return any(isinstance(c, CellError) for a in case["call"][1:] for row in grid(a) for c in row)
