@@ -10,6 +10,7 @@ NAMES = (
     "alarms",
     "forecasts",
     "fits",
+    "models",
     "outputs",
     "rolling",
     "interfaces",
