@@ -32,10 +32,11 @@ def ranges(n: int) -> dict[str, Any]:
     def rows(**columns: Any) -> list[list[Any]]:
         return [[*columns], *np.column_stack([*columns.values()]).tolist()]
 
-    line, market = rows(Date=days, Price=y), rows(Date=days, Index=100 + u)
+    early = days - 30_000  # Dated tables end by 2200, so a million days are refused.
     return {
-        **dict.fromkeys(("data", "table1", "prices", "asset"), line),
-        **dict.fromkeys(("table2", "market"), market),
+        "data": rows(Date=days, Price=y),
+        **dict.fromkeys(("table1", "prices", "asset"), rows(Date=early, Price=y)),
+        **dict.fromkeys(("table2", "market"), rows(Date=early, Index=100 + u)),
         **dict.fromkeys(("input", "b"), u[:, None].tolist()),
         "y": rows(Price=y),
         "ys": rows(Price=y, Index=100 + u),
@@ -57,7 +58,8 @@ def _calls(*, with_models: bool) -> Iterator[tuple[str, str, list[Any]]]:
     """A label, a function, and its arguments' names or values."""
     for name, function in FUNCTIONS.items():
         if name not in _LEFT_OUT:
-            needed = [argument.name for argument in function.arguments if not argument.is_optional]
+            last = max(k for k, a in enumerate(function.arguments) if not a.is_optional)
+            needed = [argument.name for argument in function.arguments[: last + 1]]
             # A million days run past any plain date.
             yield f"`{name}`", name, [*needed, *["dates"] * (name == "LSQ_CAGR")]
     yield "`LSQ_COEF`, words and weights", "LSQ_COEF", ["y", "x", None, "weights"]

@@ -13,7 +13,30 @@ def sheet_rows(path):
     return {row[0]: row[1:8] for row in sheet.iter_rows(values_only=True)}
 
 
-@pytest.mark.parametrize("model", [*MODEL_WORDS, "a*x^b; a=1; b=1"])
+# The sample is too straight to determine these.
+BENT = {"5pl": "4pl", "svensson": "svensson", "segmented": "kinks", "segmented 2": "kinks"}
+
+
+@pytest.mark.parametrize("model", BENT)
+def test_models_that_need_a_shape(run, tmp_path, model):
+    x = np.geomspace(0.25, 30, 40)
+    y = {
+        "4pl": 9 - 8 / (1 + (x / 3) ** 2),
+        "svensson": 4
+        + (1 - np.exp(-x)) / x
+        - 3 * np.exp(-x)
+        + 16 * (1 - np.exp(-x / 8)) / x
+        - 2 * np.exp(-x / 8),
+        "kinks": x - 3 * np.maximum(x - 3, 0) + 4 * np.maximum(x - 12, 0),
+    }[BENT[model]]
+    rows = np.c_[x, y + np.random.default_rng(0).normal(0, 1e-4, 40)]
+    np.savetxt(source := tmp_path / "in.csv", rows, delimiter=",", header="x,Sales", comments="")
+    code, output, _ = run("report", source, "--model", model, "-o", tmp_path / "out.xlsx")
+    assert (code, "Sales = " in output) == (0, True)
+    assert sheet_rows(tmp_path / "out.xlsx")["Observations"][0] == 40
+
+
+@pytest.mark.parametrize("model", [*(m for m in MODEL_WORDS if m not in BENT), "a*x^b; a=1; b=1"])
 def test_every_model(run, tmp_path, model):
     code, output, _ = run("report", SAMPLE, "--model", model, "-o", tmp_path / "out.xlsx")
     assert (code, "Sales = " in output) == (0, True)

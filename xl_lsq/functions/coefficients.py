@@ -58,7 +58,7 @@ _CURVE = Reader(
 
 @worksheet_function(BLOCK)
 def slope(analysis: Paired) -> Result:
-    """The slope b of the least-squares line, or the b of a curve."""
+    """The slope b of the least-squares line, or the b of "exp", "power" or "log"."""
     if len(slopes := analysis.fit.slopes) > 1:
         raise LsqError(VALUE, f"This fit has {len(slopes)} slopes, and not one: use LSQ_FIT.")
     return figure_cell(slopes[0])

@@ -166,3 +166,12 @@ def test_too_many_rows_or_groups_are_refused_with_the_limit():
     groups, x = np.repeat(np.arange(5000.0), 41), np.tile(X, 5000)
     refusal = evaluate("LSQ_BY", groups, np.exp(-x / 5) + np.tile(NOISE, 5000) / 50, x, "decay")
     assert "at a time" in refusal.reason
+
+
+@pytest.mark.parametrize(("ratio", "sign"), [("x/IC50", 1), ("IC50/x", -1)])
+def test_bounds_on_plateaus_are_not_dodged_by_swapping_them(ratio, sign):
+    x = np.array([1e-10, 1e-9, 1e-8, 3e-8, 1e-7, 1e-6, 1e-5, 1e-4])
+    y = [104, 101, 80, 55, 26, 2, -3, -4]
+    (c, hill), _ = optimize.curve_fit(lambda x, c, b: 100 / (1 + (x * 1e8 / c) ** b), x, y, (3, 1))
+    fit = xl_lsq.fit(x, y, f"Bottom+(Top-Bottom)/(1+({ratio})^Hill); Bottom>=0; Top<=100")
+    assert fit.coefficients == pytest.approx([0, 100, c / 1e8, sign * hill], rel=1e-4)

@@ -20,6 +20,7 @@ from .formula import Formula, named_variables
 from .linear import ORIGIN
 from .parameters import Parameter, read_parameters
 from .search.minimise import minimise
+from .search.plainest import right_way_up
 from .search.problem import Domain, Problem
 from .uncertainty import LeastSquaresInference
 
@@ -64,7 +65,10 @@ class NonlinearModel:
                 f"A curve of this length takes at most {most:,} rows, and there are {sample.n:,}.",
             )
         start = np.array([parameter.start for parameter in self.parameters])
-        found = minimise(Problem.of(self.formula, self.domain, sample), start, self.patience)
+        problem = Problem.of(self.formula, self.domain, sample)
+        found = minimise(problem, start, self.patience)
+        if np.isnan(start).all() and (upright := right_way_up(problem, found)) is not None:
+            found = minimise(problem, upright, self.patience)
         return self.curve_with(found, sample)
 
     def curve_with(self, values: Floats, sample: Sample) -> "NonlinearCurve":

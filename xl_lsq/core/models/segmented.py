@@ -66,7 +66,8 @@ class Segmented:
             near = knots[min(int(counts.argmin()), len(knots) - 1)]
             raise self._undetermined(
                 f"at the least SSE, the stretch beside {near:g} holds under two values of x. "
-                "That is an outlier or a jump, which LSQ_CHECK or LSQ_BREAKS would find"
+                "That is noise, an outlier or a jump. Use fewer knots, or type the line with MAX "
+                "and a start for each knot"
             )
 
     def _undetermined(self, reason: str) -> LsqError:

@@ -12,6 +12,7 @@ from .problem import Problem
 from .projection import Candidates, completed
 
 _ROWS, _MOST_PAIRED = 300, 12
+_PLATEAUS = (("bottom", "top"), ("lower", "upper"), ("low", "high"), ("ymin", "ymax"))
 
 
 def plainest(problem: Problem, finalists: Candidates) -> Floats:
@@ -32,6 +33,25 @@ def plainest(problem: Problem, finalists: Candidates) -> Floats:
     ties = ties[~(turns > 1.001 * turns.min())]
     best = ties[np.argmin(np.count_nonzero(ties < 0, axis=1))]
     return _with_plain_signs(replace(few, y=few.formula.at(best, few.x)), best)
+
+
+def right_way_up(problem: Problem, found: Floats) -> Floats | None:
+    """A start for the same curve, if this one has its Top under its Bottom and need not.
+
+    A sigmoid stays as it is when its plateaus swap and its slope changes sign, which would also
+    get round any bounds on them.
+    """
+    keys, few = problem.formula.keys, problem.thinned(_ROWS)
+    for low, high in (map(keys.index, pair) for pair in _PLATEAUS if {*pair} <= {*keys}):
+        for slope in np.flatnonzero(~problem.formula.is_linear & (found[low] > found[high])):
+            mirrored = found.copy()
+            mirrored[[low, high, slope]] = found[high], found[low], -found[slope]
+            start = problem.domain.clipped(mirrored)
+            with np.errstate(all="ignore"):
+                is_the_same = np.allclose(few.residuals(mirrored), few.residuals(found), atol=1e-9)
+            if is_the_same and start[slope] == mirrored[slope]:
+                return start
+    return None
 
 
 def total_angles(problem: Problem, stack: Floats) -> Floats:
