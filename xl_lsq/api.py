@@ -19,6 +19,7 @@ from .cells.time.stamps import is_stamp
 from .cells.values import CellError
 from .cells.weights import read_weighting
 from .core.arithmetic.decimals import Decimals, Floats, to_float
+from .core.budget import patiently
 from .core.errors import NA, LsqError
 from .core.inference.intervals import CLASSIC, coefficient_table
 from .core.inference.statistics import statistic_or_nan
@@ -81,6 +82,7 @@ class FitResult:
         )
 
 
+@patiently()
 def fit(x: Any, y: Any, model: str = "linear", weights: Any = None) -> FitResult:
     """Fit y on one or more columns of x. A row with a NaN, None or NaT is dropped.
 

@@ -154,7 +154,7 @@ def test_refusals():
     assert "already explains" in evaluate("LSQ_FTEST", YS[:, 0], X, X.sum(axis=1)).reason
     assert evaluate("LSQ_FTEST", YS[:, 0], X, YS[1:, 1]) == NA
     assert evaluate("LSQ_EACH", YS, X[1:]) == NA
-    assert "limit is 3,500" in evaluate("LSQ_EACH", np.ones((3, 5001)), column(1, 2, 3)).reason
+    assert "limit is 10,000" in evaluate("LSQ_EACH", np.ones((3, 10_001)), column(1, 2, 3)).reason
 
 
 @pytest.mark.parametrize("names", ["Control Drug F M", "Placebo Drug Women Men"])

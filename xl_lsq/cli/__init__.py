@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from .. import __version__
 from ..cells.collector import uncollected
+from ..core.budget import patiently
 from ..core.errors import Refusal
 
 
@@ -112,6 +113,7 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+@patiently()
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -17,6 +17,7 @@ from ..cells.orientation import alongside
 from ..cells.parsing.text import Kind
 from ..cells.time.label_axis import LabelAxis
 from ..cells.values import Cell, CellError, Grid, Result, figure_cell
+from ..core.budget import WORK_PER_CALL, shared_budget
 from ..core.errors import DIV0, NA, NUM, VALUE, LsqError, quoted
 from ..core.inference.influence import leave_one_out_error
 from ..core.inference.intervals import CLASSIC, Errors, t_ratios
@@ -24,9 +25,8 @@ from ..core.inference.statistics import statistic_or_nan
 from ..core.inference.subsets import Search
 from ..core.models.equations import ALL_DIGITS
 from ..core.models.fit import Fit, Model, attempt, attempt_each
-from ..core.models.linear import LINEAR, Fourier, LinearModel
+from ..core.models.linear import LINEAR
 from ..core.models.names import NAMED_MODELS
-from ..core.models.search.budget import shared_budget
 from ..core.solver.batch import BatchFit, batch_fits
 from ..core.solver.sample import Sample
 from .declaration import worksheet_function
@@ -44,8 +44,7 @@ from .parameters import (
     word,
 )
 
-MAX_GROUPS = 10_000
-_EACH_LIMITS, _EACH_LIMITS_WITH_A_SEARCH = (3500, 125_000, 50_000_000), (750, 30_000, 3_200_000)
+MAX_GROUPS, MAX_Y_COLUMNS, MAX_EACH_FIGURES = 10_000, 10_000, 50_000_000
 _CURVES = ("quadratic", "exp", "power", "log")
 _CRITERION = word("criterion", '"bic" (the default), "aic" or "adj_r2".', "bic", "aic", "adj_r2")
 
@@ -178,7 +177,9 @@ def _fitted_figures(
     """
     readable = [sample for sample in samples if isinstance(sample, Sample)]
     batch = batch_fits(readable) if model is LINEAR and errors in (None, CLASSIC) else {}
-    others = iter(attempt_each(model, [s for i, s in enumerate(readable) if i not in batch]))
+    # Sandwich errors are about as much work again as the fits.
+    limit = WORK_PER_CALL if errors in (None, CLASSIC) else WORK_PER_CALL / 2
+    others = iter(attempt_each(model, [s for i, s in enumerate(readable) if i not in batch], limit))
     found = (batch.get(index) or next(others) for index in range(len(readable)))
     fits = [next(found) if isinstance(sample, Sample) else sample for sample in samples]
     first = next((fit for fit in fits if not isinstance(fit, LsqError)), fits[0])
@@ -239,18 +240,6 @@ def _samples(data: ManyY, count: int) -> list[Sample | LsqError]:
     return samples
 
 
-def _refuse_too_long(data: ManyY, model: Model) -> None:
-    count, shared = len(data.names), data.shared.sample
-    if isinstance(model, LinearModel | Fourier):
-        size, limits = model.term_count(shared) + 1, _EACH_LIMITS
-    else:
-        size, limits = len(shared.x) + 1, _EACH_LIMITS_WITH_A_SEARCH
-    counts = count, count * size * size, count * size * shared.n
-    nouns = "y columns", "columns times coefficients squared", "cells times coefficients"
-    for limit, found, noun in zip(limits, counts, nouns, strict=True):
-        refuse_past(limit, found, f"This {model.name} fit", noun)
-
-
 def _explain_each(
     ys: Block, x: Block, model: Model, weights: Block | None, errors: Errors
 ) -> list[str]:
@@ -273,7 +262,9 @@ def each(
 ) -> Result:
     """A separate fit for each y column: its name, coefficients, their t, R² and number of rows."""
     data = read_many_y(ys, x, weights)
-    _refuse_too_long(data, model)
+    refuse_past(MAX_Y_COLUMNS, len(data.names), "ys", "columns")
+    figures_read = len(data.names) * (data.shared.sample.x.size + data.shared.sample.n)
+    refuse_past(MAX_EACH_FIGURES, figures_read, "This fit", "for y cells times coefficients")
     samples = _samples(data, len(data.names))
     names, figures = _fitted_figures(model, samples, errors)
     rows: Grid = [["Name", *names, *(f"{errors.statistic} of {name}" for name in names), "R²", "n"]]

@@ -16,6 +16,7 @@ from ..cells.python_values import as_block
 from ..cells.time.series import TimeSeries
 from ..cells.values import NOT_AVAILABLE, Cell, CellError, Grid, Result, number_array, number_grid
 from ..core.arithmetic.decimals import Floats
+from ..core.budget import map_within_budget
 from ..core.errors import NA, NUM, VALUE, LsqError
 from ..core.models.fit import Model
 from ..core.models.names import tidied
@@ -189,7 +190,13 @@ def forecast_at(
         except LsqError as error:
             return [CellError(error.code, error.message)] * column.shape[0]
 
-    rows = [of_series(y) for y in ys]
+    def refusal(affordable: int) -> str:
+        return (
+            f"{len(ys)} series are more work than one formula may take with this model. "
+            f"Forecast about {affordable} at a time."
+        )
+
+    rows = map_within_budget(of_series, ys, [y.numbers.size for y in ys], refusal)
     is_a_row_each = when.shape[1] > 1 or (runs_across and when.shape[0] == 1)
     return rows if is_a_row_each else [list(period) for period in zip(*rows, strict=True)]
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..cells.block import Block
 from ..cells.error_cells import refuse_errors
+from ..cells.limits import refuse_past
 from ..cells.observations import observe
 from ..cells.options import read_number, read_word, single_cell
 from ..cells.orientation import Variables, alongside
@@ -26,6 +27,7 @@ from .examples import MARKET, STOCK
 from .findings import findings_of_each
 from .parameters import cells, word
 
+MAX_ASSETS, MAX_PRICES = 5000, 8_000_000
 _RETURNS = Numbering(noun="return", suffix="")
 _UNITS = {
     "daily": "day",
@@ -146,6 +148,10 @@ def _of_prices(
         raise _mixed()
     assets, index = read_dated(asset, "asset"), read_dated(market, "market")
     _refuse_fiscal_with_calendar([assets, index])
+    count = len(assets.table.values)
+    refuse_past(MAX_ASSETS, count, "asset", "columns of prices")
+    longest = max(len(assets.table.days), len(index.table.days))
+    refuse_past(MAX_PRICES, count * longest, "This beta", "for assets times dates")
     if len(index.table.values) > 1:
         raise LsqError(VALUE, "market must be two columns: date and price.")
     for j, values in enumerate(assets.table.values):

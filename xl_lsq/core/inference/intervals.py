@@ -95,16 +95,28 @@ def _sandwich_ratios(fit: Fit, errors: Errors) -> Floats:
     if errors.kind == "hc3":
         leverages = fit.inference.leverages
         moves = moves / np.where(leverages < 1, 1 - leverages, np.nan)
-    variances = np.vecdot(moves, moves)
     if errors.kind == "hac":
-        # Newey and West's rule for the number of lags, and Bartlett's weights.
+        # Newey and West's rule for the number of lags.
         lags = int(4 * (n / 100) ** (2 / 9)) if errors.lags is None else errors.lags
         if lags > MAX_LAGS:
             raise LsqError(NUM, f"Newey–West errors take at most {MAX_LAGS:,} lags.")
-        for lag in range(1, min(lags + 1, n)):
-            variances += 2 * (1 - lag / (lags + 1)) * np.vecdot(moves[:, lag:], moves[:, :-lag])
-    ratios: Floats = np.sqrt(np.abs(variances) * (n / fit.df if errors.kind == "hc1" else 1))
+        variances = np.array([_long_run_variance(own, lags + 1) for own in moves])
+    else:
+        variances = np.vecdot(moves, moves)
+    ratios: Floats = np.sqrt(variances * (n / fit.df if errors.kind == "hc1" else 1))
     return ratios
+
+
+def _long_run_variance(moves: Floats, window: int) -> float:
+    """Bartlett's weight for a pair of rows is the share of windows that hold both.
+
+    So the weighted sum of their products is that of the squares of every window's total.
+    """
+    running = np.zeros(len(moves) + 2 * window - 1)
+    np.cumsum(moves, out=running[window : window + len(moves)])
+    running[window + len(moves) :] = running[window + len(moves) - 1]
+    totals = running[window:] - running[:-window]
+    return float(totals @ totals) / window
 
 
 @np.errstate(all="ignore")

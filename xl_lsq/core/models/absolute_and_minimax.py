@@ -13,7 +13,7 @@ from ..errors import NUM, LsqError
 from ..solver.sample import Sample
 from .absolute_plane import absolute_plane
 from .curve import Curve
-from .fit import Fit, require_size
+from .fit import Fit, pay_for_a_search, require_size
 from .linear import LINEAR, least_squares_line
 
 _MOST_CUTS = 200
@@ -86,6 +86,7 @@ class PiecewiseLinearCost:
 
     def fit(self, sample: Sample) -> Fit:
         start = least_squares_line(sample, self)
+        pay_for_a_search(sample)
         coefficients = self._best_line(start) if start.sse else start.coefficients
         return Fit.without_inference(self.name, start.with_coefficients(coefficients))
 

@@ -14,9 +14,10 @@ from ..solver.sample import Sample
 from ..solver.terms import Columns
 from .curve import Curve, Role
 from .equations import monomial_text, variable_names
-from .fit import Fit, require_numbers, require_rows
+from .fit import Fit, require_numbers, require_rows, require_size
 from .linear import LINEAR, LOG
 from .nonlinear import NonlinearCurve, NonlinearModel
+from .parameters import MAX_PARAMETERS
 from .scales import LOG_SCALE
 from .uncertainty import LeastSquaresInference
 
@@ -111,6 +112,7 @@ class DirectExponential:
         if self.logs_x:
             require_numbers(sample, self)
         require_rows(sample, self, len(sample.x) + 1)
+        require_size(sample, self, most_figures=8_000_000, most_terms=MAX_PARAMETERS - 1)
         line = replace(LOG if self.logs_x else LINEAR, name=self.name).curve(sample)
         terms, kept = line.regression.solution.design.terms, line.regression.solution.kept[1:]
         assert isinstance(terms, Columns)

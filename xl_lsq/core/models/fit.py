@@ -1,24 +1,22 @@
 """A fitted model, which is all that an output needs, and what a model must do to make one."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Protocol
 
 import numpy as np
 
 from ..arithmetic.decimals import ZERO, Decimals, Floats
+from ..budget import WORK_PER_CALL, current_budget, map_within_budget
 from ..errors import DIV0, NA, NUM, VALUE, LsqError, counted, quoted
 from ..solver.moments import Moments
 from ..solver.regression import in_sigmas
 from ..solver.sample import Sample
 from .curve import Curve, Role
 from .scales import Y_SCALE, Scale
-from .search.budget import WORK_PER_CALL, shared_budget
 from .uncertainty import Inference
-
-_FITS_TO_JUDGE_BY = 10
 
 
 @dataclass(frozen=True)
@@ -131,21 +129,19 @@ def attempt(model: Model, sample: Sample) -> Fit | LsqError:
         return error
 
 
-def attempt_each(model: Model, samples: Collection[Sample]) -> list[Fit | LsqError]:
-    """Any searches share one call's work. They stop as soon as it is plain that it will not do."""
-    fits = []
-    with shared_budget() as budget:
-        for done, sample in enumerate(samples, start=1):
-            fits.append(attempt(model, sample))
-            expected = budget.spent * len(samples) / done if done >= _FITS_TO_JUDGE_BY else 0
-            if budget.is_exhausted or expected > 1.25 * WORK_PER_CALL:
-                affordable = max(int(0.8 * done * WORK_PER_CALL / budget.spent), 1)
-                raise LsqError(
-                    NUM,
-                    f"{len(samples):,} searches for this {model.name} fit are more work than one "
-                    f"formula may take. Fit about {affordable:,} at a time.",
-                )
-    return fits
+def attempt_each(
+    model: Model, samples: Sequence[Sample], limit: float = WORK_PER_CALL
+) -> list[Fit | LsqError]:
+    """The fits share one call's work."""
+
+    def refusal(affordable: int) -> str:
+        return (
+            f"{len(samples):,} fits of the {model.name} model are more work than one formula may "
+            f"take. Fit about {affordable:,} at a time."
+        )
+
+    row_counts = [sample.n for sample in samples]
+    return map_within_budget(partial(attempt, model), samples, row_counts, refusal, limit)
 
 
 def require_rows(sample: Sample, model: Model, needed: int) -> None:
@@ -167,6 +163,13 @@ def require_size(
             f"The {model.name} model takes at most {most_terms} terms, and {most_figures:,} for "
             f"rows times coefficients. This is {sample.n:,} times {len(sample.x) + 1}.",
         )
+    pay_for_a_search(sample, most_figures)
+
+
+def pay_for_a_search(sample: Sample, most_figures: int = 12_000_000) -> None:
+    """Its own work, beside the solver's. That tells only where many fits share a budget."""
+    figures = (len(sample.x) + 1) * (sample.n + 1000)
+    current_budget().spend(5e4 + WORK_PER_CALL / 4 * figures / most_figures)
 
 
 def require_numbers(sample: Sample, model: Model) -> None:

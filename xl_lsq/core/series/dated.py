@@ -5,7 +5,7 @@ Each column is taken on its own, so that one column's gap never changes another'
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 from typing import Self
 
 import numpy as np
@@ -97,7 +97,7 @@ def _matched(tables: Sequence[Dated], unit: str) -> list[Dated]:
         if tables[index] is not table:
             _stop_early(tables[index].values, tables[index].days - priced)
         periods.append(period_numbers(tables[index].days, unit))
-    common = reduce(np.intersect1d, periods)
+    common = reduce(partial(np.intersect1d, assume_unique=True), periods)
     return [table[np.searchsorted(own, common)] for table, own in zip(tables, periods, strict=True)]
 
 

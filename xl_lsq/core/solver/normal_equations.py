@@ -22,10 +22,12 @@ from ..arithmetic.decimals import (
     precise,
 )
 from ..arithmetic.double_double import DOUBLE_DOUBLE_ROUNDING
+from ..budget import current_budget
 from . import error_bounds, quick_line
 from .design import Design
 from .elimination import Elimination, eliminate
 from .error_bounds import TOLERANCE, Figures
+from .work import first_slices, pay_for_a_pass
 
 _MOST_SLICES, _SLICE_GAIN = 8, 2**16  # each slice cuts the sums' error by at least this factor
 
@@ -49,11 +51,13 @@ class Solution(NamedTuple):
 
 @precise
 def solve(design: Design) -> Solution:
+    budget, size = current_budget(), (len(design.terms.shifts), design.sample.n)
+    slices = first_slices(*size)
+    pay_for_a_pass(budget, *size, slices, is_first=True)
     if quick := quick_line.guessed(design):
         solution, worst_error = _solve_from(quick, *quick_line.plain_sums(quick))
         if worst_error <= TOLERANCE and solution.kept.all():
             return solution
-    slices = 1
     while True:
         sums, accuracy = design.cross_products(slices)
         solution, worst_error = _solve_from(design, sums, accuracy + DECIMAL_ROUNDING)
@@ -61,6 +65,7 @@ def solve(design: Design) -> Solution:
             return solution
         more = next((k for k in (1, 2) if worst_error <= TOLERANCE * _SLICE_GAIN**k), 3)
         slices = min(slices + more, _MOST_SLICES)
+        pay_for_a_pass(budget, *size, slices, is_first=False)
 
 
 def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solution, Decimal]:

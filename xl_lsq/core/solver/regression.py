@@ -25,6 +25,7 @@ from ..arithmetic.decimals import (
 )
 from .design import combine
 from .normal_equations import Solution
+from .work import pay_for_long_products
 
 # Past this much cancellation among the terms, plain doubles would lose too many digits.
 _MOST_CANCELLATION = 1000
@@ -99,21 +100,23 @@ class Regression:
         """Each orthonormal term (a row) at each point (a column) of this problem's x."""
         design, basis = self.solution.design, self._basis.astype(float)
         sizes = np.abs(basis).T @ self.solution.elimination.lengths.astype(float)
-        is_plain = sizes.max(initial=0) < _MOST_CANCELLATION * design.weight_scale**0.5
-        doubled_basis = (
-            []
-            if is_plain
-            else [[*map(double_double.from_decimal, column)] for column in self._basis.T]
-        )
+        is_plain = sizes < _MOST_CANCELLATION * design.weight_scale**0.5
+        # The basis is triangular, so each column needs only the terms up to its own.
+        ends = np.flatnonzero(self.solution.elimination.kept) + 1
+        doubled = {
+            j: [*map(double_double.from_decimal, self._basis[: ends[j], j])]
+            for j in np.flatnonzero(~is_plain)
+        }
+        if doubled:
+            pay_for_long_products(sum(map(len, doubled.values())) * variables.shape[1])
         found = np.empty((basis.shape[1], variables.shape[1]))
         with np.errstate(all="ignore"):
             for rows in row_blocks(variables.shape[1], len(basis)):
                 terms = design.terms.of_any(variables[:, rows])
-                if is_plain:
-                    highs = np.array([np.ones(len(terms[0][0])), *(high for high, _ in terms)])
-                    np.matmul(basis.T, highs, out=found[:, rows])
-                else:
-                    found[:, rows] = [np.add(*combine(column, terms)) for column in doubled_basis]
+                highs = np.array([np.ones(len(terms[0][0])), *(high for high, _ in terms)])
+                np.matmul(basis.T, highs, out=found[:, rows])
+                for j, column in doubled.items():
+                    found[j, rows] = np.add(*combine(column, terms[: len(column) - 1]))
         return found
 
     @cached_property

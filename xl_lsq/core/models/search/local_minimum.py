@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arithmetic.decimals import Floats
+from ...budget import WORK_PER_CALL
 from ..formula import Formula, Mask
-from .budget import WORK_PER_CALL
 from .levenberg_marquardt import Smooth, levenberg_marquardt, polished
 from .newton import newton_minimum
 from .problem import Problem

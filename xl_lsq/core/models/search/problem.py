@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arithmetic.decimals import Floats
+from ...budget import Budget, budget_for_a_fit
 from ...solver.sample import Sample
 from ...solver.scaling import scale_to_one
 from ..formula import Formula, Mask
-from .budget import Budget, budget_for_a_fit
 
 _OVERHEAD = 600  # a call to numpy costs as much as this many rows
 

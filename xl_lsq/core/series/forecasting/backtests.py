@@ -7,9 +7,9 @@ import numpy as np
 
 from ...arithmetic.decimals import Floats
 from ...arithmetic.sizes import unit_of
+from ...budget import map_within_budget
 from ...errors import DIV0, LsqError, counted
 from ...inference.intervals import t_multiplier
-from ...models.search.budget import shared_budget
 from ..calendar import Integers
 
 _MOST_ORIGINS, _FEWEST_ROWS = 12, 3
@@ -45,10 +45,14 @@ def origins(periods: Integers, horizon: int, cycle: int) -> list[slice]:
     return [slice(a, max(a + 1, b)) for a, b in zip(starts.tolist(), stops.tolist(), strict=True)]
 
 
-@shared_budget()
 @np.errstate(all="ignore")
 def score(forecaster: Forecaster, y: Floats, tests: list[slice]) -> Score:
-    forecast, lower, upper = np.hstack([forecaster(rows) for rows in tests])
+    refusal = (
+        f"A backtest fits this model {len(tests)} times, which is more work than one formula may "
+        'take. Use fewer rows, a shorter season, or "auto".'
+    )
+    bands = map_within_budget(forecaster, tests, [rows.start for rows in tests], lambda _: refusal)
+    forecast, lower, upper = np.hstack(bands)
     actual = np.concatenate([y[rows] for rows in tests])
     misses, sizes = np.abs(actual - forecast), np.abs(actual)
     slack = _SLACK * sizes.max()

@@ -1,0 +1,75 @@
+"""What would keep Excel waiting is refused, and what is within the limits is not."""
+
+import re
+
+import numpy as np
+import pytest
+
+import xl_lsq
+from xl_lsq import evaluate
+from xl_lsq.core.budget import shared_budget
+from xl_lsq.core.solver import work
+
+RANDOM = np.random.default_rng(0)
+
+
+def plane(n, width):
+    x = RANDOM.uniform(1, 2, size=(n, width))
+    return x.sum(axis=1) + RANDOM.normal(size=n) / 10, x
+
+
+def test_a_long_and_wide_fit_is_refused_with_its_limit_but_not_in_python(monkeypatch):
+    monkeypatch.setattr(work, "WORK_PER_CALL", 1e5)
+    y, x = plane(3000, 4)
+    most = re.search(r"4 terms to at most ([\d,]+) rows", evaluate("LSQ_FIT", y, x).reason)[1]
+    most = int(most.replace(",", ""))
+    assert np.shape(evaluate("LSQ_FIT", y[:most], x[:most])) == (1, 5)
+    assert "at most" in evaluate("LSQ_SOLVE", x[: most + 1], y[: most + 1]).reason
+    expected = np.linalg.lstsq(np.column_stack([np.ones(3000), x]), y)[0]
+    assert xl_lsq.fit(x, y).coefficients == pytest.approx(expected, rel=1e-10)
+
+
+def test_a_pass_for_more_digits_is_paid_for_too():
+    y, x = plane(50, 3)
+    with shared_budget(6e4):
+        assert np.shape(evaluate("LSQ_FIT", y, x)) == (1, 4)
+    with shared_budget(6e4):
+        assert "digits needed" in evaluate("LSQ_FIT", x @ [0.1, 0.2, 0.3], x).reason
+
+
+@pytest.mark.parametrize("model", ["poly 10", "huber", "absolute", "minimax", "ridge", "mix"])
+def test_too_many_groups_are_refused_with_how_many_would_do(model):
+    y, x = plane(120_000, 1)
+    assert "at a time" in evaluate("LSQ_BY", np.arange(120_000.0) % 10_000, y, x, model).reason
+
+
+def test_one_long_group_is_not_taken_as_typical():
+    y, x = plane(305_000, 1)
+    groups = np.maximum(np.arange(305_000.0) - 300_000, 0) // 10
+    assert len(evaluate("LSQ_BY", groups, y, x, "huber")) == 501
+
+
+def test_repeated_forecasts_share_one_budget():
+    y = RANDOM.normal(size=(200, 500)).cumsum(axis=0)
+    x = np.arange(1.0, 201)
+    assert "at a time" in evaluate("LSQ_FORECAST_AT", 201, y, x, "linear", 60).reason
+    assert "12 times" in evaluate("LSQ_BACKTEST", 10, y.reshape(-1)[:2000], "linear", 130).reason
+
+
+def test_limits_are_given_before_any_work():
+    y, x = plane(300, 250)
+    assert "at most 49 terms" in evaluate("LSQ_FIT", y, x, "exp direct").reason
+    assert "250 terms, and the limit here is 180" in evaluate("LSQ_GLS", np.eye(300), y, x).reason
+    prices = np.hstack([45_000 + np.arange(5.0)[:, None], RANDOM.uniform(1, 2, size=(5, 5001))])
+    assert "limit is 5,000" in evaluate("LSQ_BETA", prices, prices[:, :2]).reason
+
+
+@pytest.mark.parametrize("lags", [0, 1, 39, 40, 1000])
+def test_newey_west_is_the_sum_with_bartletts_weights(lags):
+    y, x = plane(40, 2)
+    terms = np.column_stack([np.ones(40), x])
+    moves = np.linalg.pinv(terms) * (y - terms @ np.linalg.lstsq(terms, y)[0])
+    weights = np.maximum(1 - np.abs(np.subtract.outer(range(40), range(40))) / (lags + 1), 0)
+    table = evaluate("LSQ_COEF", y, x, None, None, None, f"hac {lags}")
+    expected = np.sqrt(np.diag(moves @ weights @ moves.T))
+    assert [row[2] for row in table[1:]] == pytest.approx(expected, rel=1e-9)
