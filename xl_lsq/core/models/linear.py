@@ -18,6 +18,7 @@ from ..solver.sample import Sample, refuse_too_many
 from ..solver.scaling import Axis, log_axis, median_axis, plain_axis
 from ..solver.spans import tight_spans
 from ..solver.terms import Columns, Powers, Products, Terms
+from ..solver.work import refuse_too_long
 from .equations import ALL_DIGITS, Monomial, monomial_text, number_text, sum_text
 from .fit import Fit, Model, never_varies, require_numbers, require_one_x, require_rows
 from .linear_curves import LeastSquaresCurve, LogLinearCurve
@@ -25,6 +26,7 @@ from .scales import LOG_SCALE, Y_SCALE, Scale
 from .uncertainty import LeastSquaresInference
 
 MAX_DEGREE = 20
+_WORK_OF_A_WAVE = 10
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -76,9 +78,6 @@ class LinearModel:
             terms = tuple(self._term_name(m, sample.names) for m in self._monomials(sample))
         constant = "Factor" if self.logs_y else "Mean" if self.is_centred else "Intercept"
         return (constant, *terms) if self.has_constant else terms
-
-    def term_count(self, sample: Sample) -> int:
-        return len(self._monomials(sample))
 
     def design(self, sample: Sample) -> Design:
         terms = self._terms(sample)
@@ -163,9 +162,6 @@ class Fourier:
     def name(self) -> str:
         return f"fourier {self.harmonics}" + (f" {self.period:.15g}" if self.period else "")
 
-    def term_count(self, sample: Sample) -> int:
-        return 2 * self.harmonics
-
     def waves(self, x: Floats) -> Floats:
         """cos and sin of each harmonic. x is first reduced to one period, exactly."""
         with np.errstate(all="ignore"):
@@ -183,6 +179,7 @@ class Fourier:
         require_numbers(sample, self)
         require_one_x(sample, self)
         refuse_too_many(2 * self.harmonics)
+        refuse_too_long(2 * self.harmonics, sample.n, _WORK_OF_A_WAVE)
         require_rows(sample, self, 2 * self.harmonics + 1)
         of_waves = LINEAR.curve(sample.with_x(self.waves(sample.x)))
         if np.ptp(sample.x) == 0:
