@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arithmetic import double_double
-from ..arithmetic.decimals import ONE, ZERO, Floats, precise
+from ..arithmetic.decimals import HALF_DIGITS, ONE, ZERO, Floats, precise
 from ..arithmetic.double_double import DoubleDouble
 from .sample import MAX_TERMS
 from .spans import Span
@@ -102,10 +102,10 @@ def _quotient(value: float, divisor: float) -> Decimal:
     return Decimal(value) / Decimal(divisor)
 
 
-@functools.lru_cache(maxsize=MAX_TERMS + 1)  # a fit asks several times, and each takes 0.1 ms
-@precise
+@functools.lru_cache(maxsize=MAX_TERMS + 1)  # a fit asks several times, and each is slow
 def _logarithm(value: float) -> Decimal:
-    return Decimal(value).ln()
+    """The logarithms that it is added to are doubles, so half the digits will do."""
+    return Decimal(value).ln(HALF_DIGITS)
 
 
 def _log_ratio(values: Floats, reference: float) -> Floats:
