@@ -59,7 +59,8 @@ def test_repeated_forecasts_share_one_budget():
 def test_limits_are_given_before_any_work():
     y, x = plane(300, 250)
     assert "at most 49 terms" in evaluate("LSQ_FIT", y, x, "exp direct").reason
-    assert "250 terms, and the limit here is 180" in evaluate("LSQ_GLS", np.eye(300), y, x).reason
+    assert "250 terms, and the limit is 150" in evaluate("LSQ_GLS", np.eye(300), y, x).reason
+    assert "limit is 150" in evaluate("LSQ_FTEST", y, x[:, 1:], x[:, :1]).reason
     prices = np.hstack([45_000 + np.arange(5.0)[:, None], RANDOM.uniform(1, 2, size=(5, 5001))])
     assert "limit is 5,000" in evaluate("LSQ_BETA", prices, prices[:, :2]).reason
 
@@ -73,3 +74,9 @@ def test_newey_west_is_the_sum_with_bartletts_weights(lags):
     table = evaluate("LSQ_COEF", y, x, None, None, None, f"hac {lags}")
     expected = np.sqrt(np.diag(moves @ weights @ moves.T))
     assert [row[2] for row in table[1:]] == pytest.approx(expected, rel=1e-9)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(5, 250), (4, 9), (5, 9), (8, 9)])
+def test_the_shortest_solution_of_few_equations(rows, columns):
+    b, a = plane(rows, columns)
+    assert np.ravel(evaluate("LSQ_SOLVE", a, b)) == pytest.approx(np.linalg.pinv(a) @ b, rel=1e-9)

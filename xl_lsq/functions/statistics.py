@@ -9,6 +9,7 @@ import numpy as np
 
 from ..cells.block import Block
 from ..cells.error_cells import refuse_errors
+from ..cells.limits import refuse_past
 from ..cells.observations import Observations, read_ranges
 from ..cells.options import read_word
 from ..cells.orientation import alongside, orient
@@ -47,6 +48,7 @@ from .parameters import (
     cells,
 )
 
+MAX_TERMS_FITTED_TWICE = 150
 _COVARIANCE = cells(
     "covariance", "The errors' covariance, with a row and a column for each row of data."
 )
@@ -175,6 +177,7 @@ def _nested_fits(y: Block, x: Block, added: Block, weights: Block | None) -> tup
     data = read_ranges(y, both, None if weighting else weights)
     full = data.sample
     end = full.columns()[variables.x.shape[1]][0]
+    refuse_past(MAX_TERMS_FITTED_TWICE, end, "x", "terms")
     reduced = replace(
         full, x=full.x[:end], names=full.names[:end], categories=full.categories[:end]
     )
@@ -218,5 +221,6 @@ def _covariance_of_used_rows(block: Block, data: Observations) -> Floats:
 @worksheet_function(Ref("J1:L3"), Ref("A2:B4"))
 def gls(covariance: Annotated[Block, _COVARIANCE], data: Observed, level: Level) -> Result:
     """As LSQ_COEF, by generalised least squares, for errors with a known covariance."""
+    refuse_past(MAX_TERMS_FITTED_TWICE, len(data.sample.x), "x", "terms")
     fit = generalised.generalised_fit(data.sample, _covariance_of_used_rows(covariance, data))
     return _coefficients(fit, level, CLASSIC)

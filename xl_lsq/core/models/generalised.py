@@ -13,7 +13,7 @@ from .fit import Fit
 from .linear import LINEAR, ORIGIN
 from .uncertainty import Inference
 
-MAX_ROWS, MAX_TERMS = 2000, 180
+MAX_ROWS = 2000
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,6 @@ class _WhitenedInference(Inference):
 def generalised_fit(sample: Sample, covariance: Floats) -> Fit:
     from scipy import linalg
 
-    if (terms := len(sample.x)) > MAX_TERMS:
-        raise LsqError(NUM, f"x makes {terms} terms, and the limit here is {MAX_TERMS}.")
     ordinary = LINEAR.curve(sample)
     solution = ordinary.regression.solution
     with np.errstate(all="ignore"):

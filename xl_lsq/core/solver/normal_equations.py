@@ -51,9 +51,9 @@ class Solution(NamedTuple):
 
 @precise
 def solve(design: Design) -> Solution:
-    budget, size = current_budget(), (len(design.terms.shifts), design.sample.n)
-    slices = first_slices(*size)
-    pay_for_a_pass(budget, *size, slices, is_first=True)
+    budget, terms, rows = current_budget(), len(design.terms.shifts), design.sample.n
+    slices = first_slices(terms)
+    pay_for_a_pass(budget, terms, rows, slices, is_first=True)
     if quick := quick_line.guessed(design):
         solution, worst_error = _solve_from(quick, *quick_line.plain_sums(quick))
         if worst_error <= TOLERANCE and solution.kept.all():
@@ -65,7 +65,7 @@ def solve(design: Design) -> Solution:
             return solution
         more = next((k for k in (1, 2) if worst_error <= TOLERANCE * _SLICE_GAIN**k), 3)
         slices = min(slices + more, _MOST_SLICES)
-        pay_for_a_pass(budget, *size, slices, is_first=False)
+        pay_for_a_pass(budget, terms, rows, slices, is_first=False)
 
 
 def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solution, Decimal]:

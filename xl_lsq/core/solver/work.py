@@ -3,6 +3,7 @@
 from ..budget import WORK_PER_CALL, Budget, current_budget, is_patient
 from ..errors import NUM, LsqError
 
+_WORK_OF_AN_OUTPUT = 8  # for each figure, of the slowest, which is LSQ_CHECK
 _FITS = "These fits are more work than one formula may take. Use fewer rows or terms."
 _DIGITS = (
     "The terms so nearly repeat each other, or fit y so closely, that the digits needed are more "
@@ -10,24 +11,26 @@ _DIGITS = (
 )
 
 
-def first_slices(terms: int, rows: int) -> int:
-    """Where the elimination is most of the work, better sums at the start often save a pass."""
-    return 2 if terms > 60 and rows <= 100 * terms else 1
+def first_slices(terms: int) -> int:
+    """With many terms a second elimination is dear, and better sums at the start often save it."""
+    return 2 if terms > 100 else 1
 
 
-def _work(terms: int, slices: int, *, is_first: bool) -> tuple[float, float]:
+def _work(terms: int, rows: int, slices: int, *, is_first: bool) -> tuple[float, float]:
     """That of the elimination, and that of each row, fitted to measured times."""
     size = terms + 2
     sliced = size * (slices + 1)
     # The first pass has half the digits, but pays for reading the rows and for their residuals.
-    elimination = 2.5e4 + size * size * (500 + size * (22 if is_first else 30))
+    elimination = 2.5e4 + size * size * (500 + min(size, rows) * (22 if is_first else 30))
     return elimination, sliced * (0.3 + sliced / 330) + 7 * size * is_first
 
 
 def refuse_too_long(terms: int, rows: int, work_per_figure: float = 0) -> None:
     """`work_per_figure` is that of making the terms, where they are not simply read."""
-    elimination, per_row = _work(terms, 1, is_first=True)
-    most = (WORK_PER_CALL - elimination) / (per_row + work_per_figure * terms)
+    elimination, per_row = _work(terms, rows, first_slices(terms), is_first=True)
+    most = (WORK_PER_CALL - elimination) / (
+        per_row + (work_per_figure + _WORK_OF_AN_OUTPUT) * terms
+    )
     if rows > most and not is_patient():
         raise LsqError(
             NUM,
@@ -37,8 +40,9 @@ def refuse_too_long(terms: int, rows: int, work_per_figure: float = 0) -> None:
 
 
 def pay_for_a_pass(budget: Budget, terms: int, rows: int, slices: int, *, is_first: bool) -> None:
-    elimination, per_row = _work(terms, slices, is_first=is_first)
-    if (work := elimination + rows * per_row) > WORK_PER_CALL and is_first:
+    elimination, per_row = _work(terms, rows, slices, is_first=is_first)
+    work = elimination + rows * per_row
+    if is_first and work + _WORK_OF_AN_OUTPUT * terms * rows > WORK_PER_CALL:
         refuse_too_long(terms, rows)
     if not is_patient():
         budget.spend(work, _FITS if is_first else _DIGITS)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arithmetic.decimals import ZERO, Decimals, Floats, precise
+from ..arithmetic.decimals import ONE, ZERO, Decimals, Floats, precise
 from ..models.linear import ORIGIN
 from ..solver import rank
 from ..solver.normal_equations import solve
@@ -64,18 +64,29 @@ class System:
 
     @precise
     def shortest(self) -> Decimals:
-        """The minimum-norm solution: any one solution, less its projection on A's null space."""
+        """The minimum-norm solution: any one solution, projected on A's row space."""
         rows = self._reduced_rows[: self.rank]
         x = np.full(len(self._kept), ZERO)
         x[self._kept] = rows[:, -1]
         size = max(abs(value) for value in x.tolist())
-        directions: list[tuple[Decimals, Decimal]] = []
-        for j in np.flatnonzero(~self._kept):
-            direction = np.full(len(x), ZERO)
-            direction[self._kept], direction[j] = -rows[:, j], Decimal(1)
-            for earlier, square in directions:
-                direction = direction - earlier * (earlier @ direction / square)
-            directions.append((direction, direction @ direction))
-            x = x - direction * (direction @ x / directions[-1][1])
+        if 2 * self.rank < len(x):
+            x = _projection(x, rows[:, :-1])
+        else:  # The null space is the smaller, and so the quicker.
+            free = np.flatnonzero(~self._kept)
+            null_space = np.full((len(free), len(x)), ZERO)
+            null_space[:, self._kept], null_space[range(len(free)), free] = -rows[:, free].T, ONE
+            x = x - _projection(x, null_space)
         x[abs(x) < size * Decimal("1e-65")] = ZERO
         return x
+
+
+def _projection(x: Decimals, spanning_rows: Decimals) -> Decimals:
+    """By the modified Gram–Schmidt process."""
+    rest = x
+    directions: list[tuple[Decimals, Decimal]] = []
+    for direction in spanning_rows:
+        for earlier, square in directions:
+            direction = direction - earlier * (earlier @ direction / square)
+        directions.append((direction, direction @ direction))
+        rest = rest - direction * (direction @ rest / directions[-1][1])
+    return x - rest
