@@ -68,7 +68,7 @@ def _repeated_calls() -> Iterator[_Call]:
         yield f"BY, {model}, {groups:,} groups", ("LSQ_BY", labels, *_plane(20 * groups, 1), model)
     periods = np.arange(1.0, 201)
     for errors, width in (("classic", 10_000), ("hc3", 5000)):
-        call = ("LSQ_EACH", _walks(200, width), periods, "linear", None, errors)
+        call: tuple[Any, ...] = ("LSQ_EACH", _walks(200, width), periods, "linear", None, errors)
         yield f"EACH, {errors}, {width:,} columns", call
     prices = np.hstack([30_000.0 + np.arange(1600)[:, None], _walks(1600, 5000)])
     yield "BETA, 5,000 assets on 1,600 dates", ("LSQ_BETA", prices, prices[:, :2])

@@ -60,6 +60,6 @@ def test_every_formula_runs(formula, run, tmp_path):
     ]
     (tmp_path / "data.csv").write_text("\n".join(rows))
     ranges = {"y": "B1:B50", "x": "C1:C50", "new_x": "C1:C3"}
-    formula = re.sub(r"\b(y|x|new_x)\b", lambda name: ranges[name[0]], formula)
+    formula = re.sub(r"(?<=[( ])(y|x|new_x)\b", lambda name: ranges[name[0]], formula)
     code, output, _ = run("eval", tmp_path / "data.csv", formula)
     assert (code, bool(re.search(r"\d", output))) == (0, True)

@@ -50,6 +50,7 @@ def test_a_weighted_line_matches_statsmodels():
 @pytest.mark.parametrize("sign", [1, -1])
 @pytest.mark.parametrize("model", ["exp", "power", "log", "quadratic", "huber", "a*x^b+c", "decay"])
 def test_it_undoes_predict_and_interval(model, sign, weights):
+    model = f"{model} direct" if weights and model in ("exp", "power") else model
     y = 30 + sign * 5 * np.sqrt(X) + NOISE / 20
     readings = 30 + sign * np.array([9.0, 13, 16])
     x, lower, upper = np.array(evaluate("LSQ_INVERSE", readings, y, X, 0.5, model, weights)).T

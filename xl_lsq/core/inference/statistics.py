@@ -31,7 +31,7 @@ def _residual_df(fit: Fit) -> int:
     if not fit.df:
         raise LsqError(
             DIV0,
-            "There are no more rows than coefficients, so none is left to judge the fit by, "
+            "There are only as many rows as coefficients, or fewer, so none is left for the error, "
             "and standard errors, t, p and F are undefined.",
         )
     return fit.df

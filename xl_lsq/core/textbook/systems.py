@@ -89,4 +89,4 @@ def _projection(x: Decimals, spanning_rows: Decimals) -> Decimals:
             direction = direction - earlier * (earlier @ direction / square)
         directions.append((direction, direction @ direction))
         rest = rest - direction * (direction @ rest / directions[-1][1])
-    return x - rest
+    return np.asarray(x - rest)

@@ -43,7 +43,9 @@ def right_way_up(problem: Problem, found: Floats) -> Floats | None:
     """
     keys, few = problem.formula.keys, problem.thinned(_ROWS)
     for low, high in (map(keys.index, pair) for pair in _PLATEAUS if {*pair} <= {*keys}):
-        for slope in np.flatnonzero(~problem.formula.is_linear & (found[low] > found[high])):
+        for slope in np.flatnonzero(
+            ~problem.formula.is_linear & (found[low] > found[high])
+        ).tolist():
             mirrored = found.copy()
             mirrored[[low, high, slope]] = found[high], found[low], -found[slope]
             start = problem.domain.clipped(mirrored)
