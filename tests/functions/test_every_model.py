@@ -47,6 +47,7 @@ SHAPES = {
 }
 NOISE = RANDOM.normal(size=24) / 100
 Y_FOR = {name: CURVES[name](X, *truth) + NOISE for name, truth in SHAPES.items()}
+Y_FOR["svensson"] -= 0.99 * NOISE  # with more, a second pair of τs fits as well
 Y_FOR["segmented 2"] = np.interp(X, [0, 3.1, 6.1, 9], [1, 9, 10, 20]) + NOISE
 
 

@@ -1,6 +1,8 @@
+import re
+
 import numpy as np
 import pytest
-from scipy import optimize
+from scipy import optimize, stats
 
 import xl_lsq
 from tests.support.curve_trials import CURVES, MATURITIES, from_the_truth, outcome, trial
@@ -14,8 +16,10 @@ named = pytest.mark.parametrize("name", CURVES)
 def test_a_slice_of_the_study(name):
     outcomes = [outcome(name, seed) for seed in range(12)]
     assert "worse" not in outcomes
-    # Svensson's curve often has a second minimum, just below the one near the truth.
-    assert outcomes.count("recovered") >= (4 if name == "svensson" else 11)
+    # The F test is at 5%, so it can reject the minimum near the truth: once in these 500.
+    assert outcomes.count("lower") <= (name == "nelson-siegel")
+    # Svensson's curve mostly has a second minimum that fits as well, and is then refused.
+    assert outcomes.count("recovered") >= {"svensson": 1, "nelson-siegel": 10}.get(name, 11)
 
 
 @named
@@ -52,7 +56,7 @@ def test_standard_errors_and_the_equation_match_curve_fit(name, is_weighted):
 
 @named
 def test_row_order_units_and_a_weight_of_two(name):
-    x, y, _ = trial(name, 4)
+    x, y, _ = trial(name, 11 if name == "svensson" else 4)  # one that determines the curve
     order, weights = np.random.default_rng(0).permutation(len(x)), np.append(2, np.ones(len(x) - 1))
     repeated = xl_lsq.fit(np.append(x, x[0]), np.append(y, y[0]), name)
     other = xl_lsq.fit(x[order] * 1e-7, y[order] * 1e9, name, weights[order])
@@ -81,7 +85,81 @@ def test_a_yield_curve_with_no_hump_is_fitted_though_its_jacobian_is_singular(se
     y = CURVES["nelson-siegel"](MATURITIES, *truth)
     y += np.random.default_rng(seed).normal(size=len(y)) / 50
     least = from_the_truth("nelson-siegel", MATURITIES, y, truth)[1]
-    assert xl_lsq.fit(MATURITIES, y, "nelson-siegel").sse <= least * (1 + 1e-9)
+    if seed in (1, 3, 6):  # the noise splits the minimum in two, with a hump of either sign
+        assert "about as well" in evaluate("LSQ_FIT", y, MATURITIES, "nelson-siegel").reason
+    else:
+        assert xl_lsq.fit(MATURITIES, y, "nelson-siegel").sse <= least * (1 + 1e-9)
+
+
+def sse_with_taus(name, x, y, taus):
+    betas = np.eye(2 + len(taus))
+    terms = np.column_stack([CURVES[name](x, *row, *taus) for row in betas])
+    return np.linalg.lstsq(terms, y)[1][0]
+
+
+@pytest.mark.parametrize(("name", "seed"), [("nelson-siegel", 50), ("svensson", 0)])
+def test_a_yield_curve_with_a_rival_minimum_is_refused_with_a_curve_to_type(name, seed):
+    x, y, truth = trial(name, seed)
+    refusal = evaluate("LSQ_FIT", y, x, name)
+    assert refusal == CellError("#NUM!")
+    *both, typed = re.search(r' at (.*) as at (.*?)\. [TF].*"(beta0.*)"', refusal.reason).groups()
+    best, rival = ([float(tau) for tau in taus.split(" and ")] for taus in both)
+    least, other = (sse_with_taus(name, x, y, taus) for taus in (best, rival))
+    df = len(x) - len(truth)
+    assert best != pytest.approx(rival, rel=0.1)
+    assert least < from_the_truth(name, x, y, truth)[1]
+    assert 0 < (other / least - 1) * df / len(best) < stats.f.ppf(0.95, len(best), df)
+    assert xl_lsq.fit(x, y, typed).sse == pytest.approx(least, rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize(
+    "yields",
+    [
+        [5.60, 5.40, 5.26, 4.79, 4.23, 4.01, 3.84, 3.88, 3.88, 4.20, 4.03],
+        [4.40, 4.37, 4.24, 4.16, 4.25, 4.27, 4.38, 4.48, 4.58, 4.86, 4.78],
+        [0.44, 0.51, 0.62, 0.85, 1.20, 1.47, 1.93, 2.25, 2.45, 2.79, 3.06],
+        [0.04, 0.06, 0.20, 0.47, 1.14, 1.70, 2.69, 3.39, 3.85, 4.58, 4.63],
+    ],
+)
+def test_nelson_siegel_fits_curves_shaped_like_the_treasurys(yields):
+    x = np.array([1 / 12, 0.25, 0.5, 1, 2, 3, 5, 7, 10, 20, 30])
+    scan = [sse_with_taus("nelson-siegel", x, yields, [tau]) for tau in np.geomspace(0.1, 30, 400)]
+    assert xl_lsq.fit(x, yields, "nelson-siegel").sse == pytest.approx(min(scan), rel=1e-3)
+
+
+YEARS = np.arange(2015.0, 2025)
+GROWTH = [2, 4, 8, 15, 27, 44, 62, 77, 87, 93]
+
+
+@pytest.mark.parametrize(("name", "shape"), [("4pl", []), ("5pl", [1])])
+@pytest.mark.parametrize("x", [YEARS, YEARS - 2000, YEARS + 43_000])
+def test_a_dose_response_curve_starts_itself_on_years_and_dates(name, shape, x):
+    def curve(x, a, rate, offset, *rest):
+        return CURVES[name](x, a, rate * x[5], x[5] + offset, *rest)
+
+    start = [1, 0.75, 0.3, 99, *shape]
+    a, rate, offset, *rest = optimize.curve_fit(
+        curve, x, GROWTH, start, method="trf", jac="3-point"
+    )[0]
+    expected = [a, rate * x[5], x[5] + offset, *rest]
+    assert xl_lsq.fit(x, GROWTH, name).coefficients == pytest.approx(expected, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("typed", "y"),
+    [("K/(1+A*EXP(-r*x))", GROWTH), ("a*EXP(-b*x)+c", [100, 68, 50, 37, 31, 26, 24, 23, 21, 21])],
+)
+def test_a_typed_curve_that_fails_on_years_says_to_subtract_the_first(typed, y):
+    assert "write (x - 2015) for x" in evaluate("LSQ_FIT", y, YEARS, typed).reason
+    shifted = xl_lsq.fit(YEARS, y, typed.replace("*x", "*(x - 2015)"))
+    assert shifted.predict(YEARS) == pytest.approx(y, abs=1)
+
+
+@pytest.mark.parametrize(("x", "typed"), [(YEARS - 2014, "a*b*x"), (YEARS, "a*b*(x - 2015)")])
+def test_no_advice_to_subtract_where_x_is_near_zero_or_already_shifted(x, typed):
+    reason = evaluate("LSQ_FIT", GROWTH, x, typed).reason
+    assert "does not determine" in reason
+    assert "subtract" not in reason
 
 
 X = np.arange(1.0, 13)

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arithmetic.decimals import ZERO, decimals, precise
-from ..errors import NUM, LsqError, quoted
+from ..arithmetic.decimals import ZERO, Floats, decimals, precise
+from ..errors import NUM, LsqError, listed, quoted
 from ..solver.regression import Regression
 from ..solver.sample import Sample
-from .equations import ALL_DIGITS, shifted_name
+from .equations import ALL_DIGITS, number_text, shifted_name
 from .expressions import parse
 from .fit import Fit, never_varies, require_numbers, require_one_x, require_rows
 from .formula import Formula
@@ -18,6 +18,8 @@ from .nonlinear import NonlinearCurve, NonlinearModel
 from .parameters import Parameter
 from .scales import LOG_SCALE
 from .search.minimise import Undetermined
+from .search.problem import Problem
+from .search.rivals import rival_minimum
 from .uncertainty import LeastSquaresInference
 
 
@@ -63,6 +65,49 @@ class NamedCurve:
         return NonlinearModel(formula, parameters, self.name, self.patience)
 
 
+class _DoseResponse(NamedCurve):
+    """Where x spans a small ratio, as years do, b is in the hundreds, and no draw comes near it.
+
+    A power of x that spans a ratio like that of doses has the same curve, with other b and c.
+    """
+
+    def _curve(self, sample: Sample) -> NonlinearCurve:
+        first, last = float(sample.x.min()), float(sample.x.max())
+        if last > 3 * first:
+            return super()._curve(sample)
+        model, power = self._model(self.text), np.log(100) / np.log1p((last - first) / first)
+        start = super()._curve(sample.with_x((sample.x / first) ** power)).parameters.copy()
+        start[1:3] = start[1] * power, first * start[2] ** (1 / power)
+        started = (replace(p, start=s) for p, s in zip(model.parameters, start, strict=True))
+        return replace(model, parameters=tuple(started)).curve(sample)
+
+
+class _YieldCurve(NamedCurve):
+    """Its SSE often has several minima, and noise alone may decide which is the lowest."""
+
+    def _curve(self, sample: Sample) -> NonlinearCurve:
+        curve = super()._curve(sample)
+        model, errors = curve.model, LeastSquaresInference(curve).standard_errors.astype(float)
+        problem = Problem.of(model.formula, model.domain, sample)
+        if (found := rival_minimum(problem, curve.parameters, errors)) is None:
+            return curve
+        best, rival, typed = _taus(model, curve.parameters), _taus(model, found), self.text
+        for name, value in best.items():
+            typed = typed.replace(name, value)
+        way_out = 'Try "nelson-siegel", or fix each' if len(best) > 1 else "Fix"
+        raise LsqError(
+            NUM,
+            f"The data does not determine a {self.name} curve: it fits about as well with "
+            f"{listed([*best])} at {listed([*best.values()])} as at {listed([*rival.values()])}. "
+            f'{way_out} tau by typing the curve, as in "{typed}".',
+        )
+
+
+def _taus(model: NonlinearModel, values: Floats) -> dict[str, str]:
+    pairs = zip(model.parameters, values, strict=True)
+    return {p.name: number_text(value, 3) for p, value in pairs if p.is_positive}
+
+
 class _Decay(NamedCurve):
     """Fitted from the first x where that is far from zero: with dates, a would overflow."""
 
@@ -100,8 +145,10 @@ _PLATEAUS = "It needs points on the slope, and some sign of where the curve leve
 _YIELDS = "beta0 + beta1*EXPREL(-x/{0}) + beta2*(EXPREL(-x/{0}) - EXP(-x/{0}))"
 
 NAMED_CURVES = (
-    NamedCurve("4pl", "d + (a - d)/(1 + (x/c)^b)", "a b+ c+ d", _PLATEAUS, allows_negative_x=False),
-    NamedCurve(
+    _DoseResponse(
+        "4pl", "d + (a - d)/(1 + (x/c)^b)", "a b+ c+ d", _PLATEAUS, allows_negative_x=False
+    ),
+    _DoseResponse(
         "5pl",
         "d + (a - d)/(1 + (x/c)^b)^g",
         "a b+ c+ d g+",
@@ -120,7 +167,7 @@ NAMED_CURVES = (
         "It needs several points on a peak that falls towards zero.",
         patience=1,
     ),
-    NamedCurve(
+    _YieldCurve(
         "nelson-siegel",
         _YIELDS.format("tau"),
         "beta0 beta1 beta2 tau+",
@@ -128,7 +175,7 @@ NAMED_CURVES = (
         patience=1,
         allows_negative_x=False,
     ),
-    NamedCurve(
+    _YieldCurve(
         "svensson",
         _YIELDS.format("tau1") + " + beta3*(EXPREL(-x/tau2) - EXP(-x/tau2))",
         "beta0 beta1 beta2 beta3 tau1+ tau2+",

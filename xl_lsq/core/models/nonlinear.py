@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
@@ -14,12 +15,12 @@ from ..solver.regression import Regression
 from ..solver.sample import Sample
 from . import expressions
 from .curve import Anova, Curve, Total
-from .equations import number_text
+from .equations import number_text, shifted_name
 from .fit import Fit, require_rows
 from .formula import Formula, named_variables
 from .linear import ORIGIN
 from .parameters import Parameter, read_parameters
-from .search.minimise import minimise
+from .search.minimise import Undetermined, minimise
 from .search.plainest import right_way_up
 from .search.problem import Domain, Problem
 from .uncertainty import LeastSquaresInference
@@ -48,8 +49,27 @@ class NonlinearModel:
         return Domain(*map(np.array, zip(*limits, strict=True)))
 
     def fit(self, sample: Sample) -> Fit:
-        curve = self.curve(sample)
+        try:
+            curve = self.curve(sample)
+        except Undetermined as refusal:
+            raise Undetermined(NUM, refusal.message + self._advice_to_shift(sample)) from None
         return Fit(self.name, curve, LeastSquaresInference(curve))
+
+    def _advice_to_shift(self, sample: Sample) -> str:
+        """For an x such as the year, on which a factor like e^(bx) is out of all range."""
+        shifted = {
+            operand
+            for operation in expressions.operations_in(self.formula.expression)
+            if operation.kind in ("+", "-")
+            for operand in operation.operands
+        }
+        for name, x in named_variables(sample.x).items():
+            if name in self.formula.variables - shifted and np.abs(x).min() > 2 * np.ptp(x) > 0:
+                return (
+                    f" As {name} lies far from 0, subtract its first value: "
+                    f"write {shifted_name(name, Decimal(float(x.min())))} for {name}."
+                )
+        return ""
 
     def curve(self, sample: Sample) -> "NonlinearCurve":
         require_rows(sample, self, len(self.parameters))
