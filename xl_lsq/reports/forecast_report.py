@@ -13,7 +13,7 @@ from ..cells.time.axis import DATES
 from ..cells.time.series import TimeSeries
 from ..cells.values import CellError, Grid
 from ..core.arithmetic.decimals import Floats
-from ..core.errors import LsqError, counted
+from ..core.errors import NUM, LsqError, counted
 from ..core.models.names import tidied
 from ..core.series import calendar
 from ..core.series.forecasting.decomposition import next_indices
@@ -153,8 +153,9 @@ def _backtest(outlook: Outlook) -> Section:
     horizon = min(len(outlook.x), max(series.sample.n // 3, 1))
     try:
         header, *rows = backtest_table(series, outlook.method, horizon)
-    except LsqError:
-        return Section([["Backtest"]], "There is too little history to test on.")
+    except LsqError as error:
+        reason = error.message if error.code == NUM else "There is too little history to test on."
+        return Section([["Backtest"]], reason)
     if rows[2][1:] == rows[1][1:]:  # With no season, last season's value is the last value.
         del rows[2]
     reach = "up to " * (horizon > 1) + counted(horizon, series.timeline.step)
