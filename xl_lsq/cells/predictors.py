@@ -99,9 +99,10 @@ def _other_words(
 ) -> XColumn:
     kinds = column.kinds()[:, 0]
     is_word = kinds == Kind.WORD
-    words = [word.strip().casefold() for word in _words(column[has_y & is_word])]
+    written = _words(column[has_y & is_word])
+    words = dict.fromkeys(word.strip().casefold() for word in dict.fromkeys(written))
     is_all_words = np.isin(kinds, (Kind.WORD, Kind.BLANK, Kind.GAP)).all()
-    if is_all_words and (len(set(words)) < len(words) or len(words) < 2):
+    if is_all_words and (len(words) < len(written) or len(words) < 2):
         return _category(name, column, has_y)
     texts = column.texts()[:, 0]
     rows = np.flatnonzero((kinds >= Kind.WORD) & has_y).tolist()
@@ -110,7 +111,7 @@ def _other_words(
     row = next((i for i in rows if not (parse_period(texts[i]) or summary_in(texts[i]))), None)
     if row is None:
         fault = "mixes periods of different kinds. Write them all alike, or select just one kind"
-    elif mostly_periods(dict.fromkeys(words)) and is_word[row]:
+    elif mostly_periods(words) and is_word[row]:
         place = numbering.place(row)
         fault = f"holds periods, but {quoted(texts[row])} in {place} is not one"
     elif looks_like_time(texts[row]) and not has_the_shape_of_a_date(texts[row]):
