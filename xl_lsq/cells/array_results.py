@@ -25,9 +25,7 @@ class ArrayResult(Generic[_Cell]):
 
     @classmethod
     def of(cls, numbers: Floats) -> Self:
-        return cls(
-            numbers, np.zeros(numbers.shape, np.int32, "F" if np.isfortran(numbers) else "C")
-        )
+        return cls(numbers, np.zeros(numbers.shape, np.int32, "F" if numbers.flags.fnc else "C"))
 
     def put(self, cell: _Cell, places: Any) -> Self:
         """Show the cell in these places of the matrix, which may be any numpy index."""
