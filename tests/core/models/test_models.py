@@ -164,3 +164,10 @@ def test_residuals_are_orthogonal_to_the_terms(degree):
     )
     terms = X ** np.arange(degree + 1)[:, None] * WEIGHTS
     assert (np.abs(terms @ residuals) < 1e-14 * (terms @ np.abs(residuals))).all()
+
+
+@pytest.mark.parametrize("model", ["interactions", "poly 1", "centred"])
+def test_other_ways_to_ask_for_a_long_line(model):
+    x, noise = np.random.default_rng(0).normal(size=(2, 50_000))
+    slope = np.polyfit(x, y := 2 * x + noise, 1)[0]
+    assert xl_lsq.fit(x, y, model).coefficients[1] == pytest.approx(slope, rel=1e-12)

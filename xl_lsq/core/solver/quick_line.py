@@ -27,9 +27,10 @@ _TIGHTEST_FIT = 90**2  # SSR over SSE, past which rounding the guess would cost 
 def guessed(design: Design) -> Design | None:
     """The same problem about a guessed line, or None if this attempt does not suit it."""
     sample, terms = design.sample, design.terms
-    if sample.n < _FEWEST_ROWS or len(terms.rms_bounds) > 1 or design.is_rounded:
+    if sample.n < _FEWEST_ROWS or not isinstance(terms, Columns):
         return None
-    assert isinstance(terms, Columns)
+    if len(terms.rms_bounds) > 1 or design.is_rounded:
+        return None
     axes = (terms.axes[0], design.response)
     if not design.has_constant or any(a.reference or a.scale != 1 for a in axes):
         return None
