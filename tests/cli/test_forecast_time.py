@@ -84,3 +84,10 @@ def test_other_working_weeks(week):
     found = xl_lsq.forecast(sales[:60], 12)
     assert found.index.tolist() == days[60:].tolist()
     assert found.forecast.tolist() == pytest.approx(sales[60:].tolist(), rel=1e-6)
+
+
+def test_a_named_trend_takes_irregular_dates_as_they_stand():
+    days = pd.bdate_range("2024-01-01", periods=60, freq="C", weekmask="Mon Tue Wed Thu Fri Sat")
+    found = xl_lsq.forecast(pd.Series((days - days[-1]).days, days), 2, model="linear")
+    assert found.forecast.tolist() == pytest.approx([1, 2])
+    assert found.index.day_of_week.tolist() == [6, 0]

@@ -79,7 +79,7 @@ class Observations:
         )
         return replace(again, variables=self.variables, start=self.start)
 
-    def series(self) -> TimeSeries:
+    def series(self, *, is_strict: bool = False) -> TimeSeries:
         """For a function that needs x to be time. Refuses a date that is there twice."""
         data = self.over_time()
         if len(data.predictors) > 1 or data.sample.has_categories:
@@ -89,7 +89,7 @@ class Observations:
             return TimeSeries(sample, COUNT)
         has_dates = x.marks is not None and (x.marks[0][self.start :] == Kind.DATE_TEXT).any()
         axis = data.predictors[0].axis or (DATES if has_dates else plain_axis(sample.x[0]))
-        return TimeSeries(sample, axis)
+        return TimeSeries(sample, axis, is_strict)
 
 
 def read_ranges(

@@ -61,7 +61,8 @@ class ForecastReport(NamedTuple):
 
     @classmethod
     def of(cls, selection: Selection, request: Request, source: str) -> "ForecastReport":
-        series, (method, horizon) = selection.data.series(), request
+        method, horizon = request
+        series = selection.data.series(is_strict=method.model is not None)
         outlook = Outlook.of(series, method, horizon or _usual_horizon(series))
         time = selection.data.predictors[0].name
         edges = (f"{edge} {method.level:.0%}" for edge in ("Lower", "Upper"))

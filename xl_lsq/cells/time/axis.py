@@ -55,14 +55,14 @@ class TimeAxis:
         [cell] = self.write(np.array([x]))
         return cell if isinstance(cell, str) else f"{cell:.15g}"
 
-    def timeline(self, x: Floats) -> timeline.Timeline:
+    def timeline(self, x: Floats, is_strict: bool = False) -> timeline.Timeline:
         """For at least two x, in ascending order with none twice."""
         if not self.is_dates:
             if self.origin is None or self.unit == "year":
                 return timeline.of_numbers(x, self.per_year)
             return timeline.of_periods(x, UNITS_PER_YEAR[self.unit])
         origin = self.origin or 0
-        line = timeline.of_dates(x + origin)
+        line = timeline.of_dates(x + origin, is_strict)
 
         def ahead(steps: calendar.Integers) -> tuple[Floats, Floats]:
             serials, trend = line.ahead(steps)

@@ -20,6 +20,7 @@ from .label_axis import LabelAxis
 class TimeSeries:
     sample: Sample  # oldest first, with time as its one x. `kept` gives each row's input position
     axis: TimeAxis
+    is_strict: bool = False  # for a named trend, which takes irregular dates as they stand
 
     def __post_init__(self) -> None:
         if (index := calendar.first_repeat(x := self.sample.x[0])) is not None:
@@ -35,7 +36,7 @@ class TimeSeries:
         with np.errstate(all="ignore"):
             if not np.isfinite(np.ptp(x)):
                 raise LsqError(NUM, "x spans more than a cell can hold.")
-            return self.axis.timeline(x)
+            return self.axis.timeline(x, self.is_strict)
 
     @cached_property
     def history(self) -> History:

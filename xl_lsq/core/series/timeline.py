@@ -78,25 +78,28 @@ def of_periods(x: Floats, units_per_year: float) -> Timeline:
     )
 
 
-def of_dates(serials: Floats) -> Timeline:
-    return on_the_calendar(serials) or of_numbers(serials, UNITS_PER_YEAR["day"])
+def of_dates(serials: Floats, is_strict: bool = False) -> Timeline:
+    return on_the_calendar(serials, is_strict) or of_numbers(serials, UNITS_PER_YEAR["day"])
 
 
-def on_the_calendar(serials: Floats) -> Timeline | None:
-    """The timeline, if the dates step by the month or by the business day."""
+def on_the_calendar(serials: Floats, is_strict: bool = False) -> Timeline | None:
+    """The timeline, if the dates step by the month or by the business day.
+
+    Unless it is strict, the odd row may be on another day of its month, and any days may be off.
+    """
     days = calendar.to_days(serials)
     if calendar.first_repeat(days) is not None:
         return None
-    return _by_the_month(days) or _by_the_business_day(days)
+    return _by_the_month(days, is_strict) or _by_the_business_day(days, is_strict)
 
 
-def _by_the_month(days: Days) -> Timeline | None:
+def _by_the_month(days: Days, is_strict: bool) -> Timeline | None:
     months = days.astype("M8[M]")
     if calendar.first_repeat(months) is not None:
         return None
     in_month = np.sort(days - months.astype("M8[D]"))
     latest = in_month[-1]
-    if np.mean(in_month == (usual := in_month[len(days) // 2])) > 0.75:
+    if not is_strict and np.mean(in_month == (usual := in_month[len(days) // 2])) > 0.75:
         latest = usual
     rules: list[Callable[[Days], Days]] = [
         calendar.month_ends,
@@ -108,12 +111,9 @@ def _by_the_month(days: Days) -> Timeline | None:
     best = int(np.argmin([np.abs(miss).sum() for miss in misses]))
     # Evenly spaced days are not months.
     is_off = np.abs(misses[best]) > (_HOLIDAY_SHIFT if np.ptp(np.diff(days).astype(int)) else 0)
-    if is_off.any() and np.mean(misses[best] == 0) <= 0.75:
+    if is_off.any() and (is_strict or np.mean(misses[best] == 0) <= 0.75):
         return None
     line = of_periods(months.astype(np.int64).astype(float), MONTHS_IN["year"])
-    assert line.per_year
-    # The odd row that is dated on another day is still its month's, but a trend takes it as dated.
-    shifts = misses[best] * is_off * line.per_year / UNITS_PER_YEAR["day"]
 
     def ahead(steps: Integers) -> tuple[Floats, Floats]:
         future, trend = line.ahead(steps)
@@ -124,15 +124,15 @@ def _by_the_month(days: Days) -> Timeline | None:
             calendar.period_numbers(calendar.to_days(later), "month").astype(float)
         )
 
-    return line._replace(trend=line.trend + shifts, ahead=ahead, steps_to=steps_to)
+    return line._replace(ahead=ahead, steps_to=steps_to)
 
 
-def _by_the_business_day(days: Days) -> Timeline | None:
+def _by_the_business_day(days: Days, is_strict: bool) -> Timeline | None:
     """Monday to Friday, or any other week of five or six days that the dates keep to."""
     week = np.bincount((days - _MONDAY).astype(np.int64) % 7, minlength=7) > 0
     if not week[5:].any():
         week[:5] = True
-    elif week.sum() not in (5, 6) or len(days) < _WEEKS_TO_SHOW_DAYS_OFF * week.sum():
+    elif is_strict or week.sum() not in (5, 6) or len(days) < _WEEKS_TO_SHOW_DAYS_OFF * week.sum():
         return None
     working_week = np.busdaycalendar(week)
     count = partial(np.busday_count, busdaycal=working_week)
