@@ -107,10 +107,10 @@ def _by_the_month(days: Days, is_strict: bool) -> Timeline | None:
         lambda m: np.busday_offset(calendar.month_ends(m), 0, "backward"),
         lambda m: np.busday_offset(m.astype("M8[D]"), 0, "forward"),
     ]
-    misses = [(days - rule(months)).astype(np.int64) for rule in rules]
-    best = int(np.argmin([np.abs(miss).sum() for miss in misses]))
+    misses = [np.abs(rule(months) - days).astype(np.int64) for rule in rules]
+    best = int(np.argmin([miss.sum() for miss in misses]))
     # Evenly spaced days are not months.
-    is_off = np.abs(misses[best]) > (_HOLIDAY_SHIFT if np.ptp(np.diff(days).astype(int)) else 0)
+    is_off = misses[best] > (_HOLIDAY_SHIFT if np.ptp(np.diff(days).astype(int)) else 0)
     if is_off.any() and (is_strict or np.mean(misses[best] == 0) <= 0.75):
         return None
     line = of_periods(months.astype(np.int64).astype(float), MONTHS_IN["year"])
