@@ -7,6 +7,7 @@ NAMES = (
     "accuracy",
     "curves",
     "curve_recovery",
+    "curve_speed",
     "alarms",
     "forecasts",
     "fits",

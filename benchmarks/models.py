@@ -1,4 +1,4 @@
-"""The robust, constrained and named-curve models, each beside its usual reference."""
+"""The robust and constrained models, each beside its usual reference."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -41,14 +41,6 @@ _LINEAR_PEERS: dict[str, tuple[str, Callable[[Any, Any], object]]] = {
     "ridge 1": ("statsmodels `fit_regularized`", _ridge),
 }
 
-# Each curve with its true parameters, from which its peer starts.
-_CURVES: dict[str, tuple[Callable[..., Any], tuple[float, ...]]] = {
-    "4pl": (lambda x, a, b, c, d: d + (a - d) / (1 + (x / c) ** b), (1, 2, 4, 9)),
-    "logistic": (lambda x, a, b, c: a / (1 + np.exp(-b * (x - c))), (9, 1, 5)),
-    "decay": (lambda x, a, b, c: a * np.exp(-b * x) + c, (8, 0.5, 1)),
-    "segmented": (lambda x, a, b, c, k: a + b * x + c * np.maximum(x - k, 0), (1, 1, -2, 6)),
-}
-
 
 def _races() -> Iterator[list[str]]:
     random = np.random.default_rng(0)
@@ -58,13 +50,6 @@ def _races() -> Iterator[list[str]]:
         for model, (name, peer) in _LINEAR_PEERS.items():
             times = medians(partial(peer, sm.add_constant(x), y), partial(xl_lsq.fit, x, y, model))
             yield race_row(f'`"{model}"`, {n:,}×3', name, times, 2)
-        x = random.uniform(0.1, 10, n)
-        for model, (curve, truth) in _CURVES.items():
-            y = curve(x, *truth) + random.normal(0, 0.2, n)
-            times = medians(
-                partial(optimize.curve_fit, curve, x, y, truth), partial(xl_lsq.fit, x, y, model)
-            )
-            yield race_row(f'`"{model}"`, {n:,} points', "`curve_fit` from the truth", times, 2)
 
 
 def main() -> None:
