@@ -149,7 +149,7 @@ def forecast(
         data = read_ranges(as_block(y), None) if x is None else _observations(x, y, None)
         series = data.series()
     method = read_method(model, season, level)
-    series = replace(series, is_strict=method.model is not None)
+    series = replace(series, is_strict=method.is_strict)
     outlook = Outlook.of(series, method, HORIZON.read(as_block(horizon)))
     index = (
         pd.Index(series.axis.write(outlook.x)) if dates is None else _dates_like(dates, outlook.x)

@@ -185,3 +185,10 @@ def test_north_america_is_predicted():
 def test_a_fit_of_ln_y_is_not_weighted_twice(model):
     error = evaluate("LSQ_FIT", [[1], [2], [5]], [[1], [2], [3]], model, "1/y^2")
     assert f'"{model} direct"' in error.reason
+
+
+def test_a_level_whose_rows_all_have_gaps_changes_no_test():
+    x, y = FRAME[["u", "kind"]].to_numpy().tolist(), column(FRAME["y"].tolist())
+    expected = evaluate("LSQ_ANOVA", y, x, "interactions")
+    found = evaluate("LSQ_ANOVA", [*y, [1], [2]], [*x, [None, "ab"], [None, "ab"]], "interactions")
+    assert_matches(found, expected, 1e-10)

@@ -77,7 +77,7 @@ DriverCells = Annotated[Block | None, _DRIVERS]
 
 
 def _outlook(horizon: int, data: Observations, method: Method, drivers: Block | None) -> Outlook:
-    series = data.series(is_strict=method.model is not None)
+    series = data.series(is_strict=method.is_strict)
     return Outlook.of(series, method, horizon, read_drivers(drivers, data, series, horizon))
 
 
@@ -135,7 +135,7 @@ def _forecasts(
     when: Block, data: Observations, method: Method, drivers: Block | None, reach: int
 ) -> list[Cell]:
     """For a column of periods, of which each that has no forecast gets an error."""
-    series = data.series(is_strict=method.model is not None)
+    series = data.series(is_strict=method.is_strict)
     steps, kinds = _steps_to(when, series), when.kinds()[:, 0]
     # A plain trend has a value in the past too.
     is_past = (steps <= 0) & (method.model is None or drivers is not None)
@@ -213,6 +213,5 @@ def backtest(
     horizon: Horizon, data: Observed, model: ForecastModel, season: Season, level: Level
 ) -> Result:
     """Forecasts from past origins against what happened, beside three simple methods."""
-    return backtest_table(
-        data.series(is_strict=model is not None), Method(model, season, level), horizon
-    )
+    method = Method(model, season, level)
+    return backtest_table(data.series(is_strict=method.is_strict), method, horizon)

@@ -10,11 +10,10 @@ import numpy as np
 from ..arithmetic.decimals import UNDEFINED, ZERO, Decimals, Floats, precise
 from ..errors import DIV0, NA, LsqError
 from ..models.fit import Fit
-from ..models.names import NAMED_MODELS
 from ..solver import rank
+from ..solver.design import Design
+from ..solver.normal_equations import solve
 from ..solver.regression import Regression
-from ..solver.sample import Sample
-from ..solver.terms import Products
 from .intervals import f_tail
 
 
@@ -49,11 +48,9 @@ def term_tests(fit: Fit, column_names: Sequence[str]) -> list[tuple[str, FTest]]
     """The test for leaving out each term alone. A category's indicators are one term."""
     if fit.curve.anova.regression_mean_square.is_nan() and np.ptp(fit.sample.x, axis=1).any():
         raise LsqError(NA, f"The {fit.model_name} model does not define F and its p.")
-    if fit.sample.has_categories and isinstance(
-        fit.curve.regression.solution.design.terms, Products
-    ):
-        fit = NAMED_MODELS["interactions"].fit(_with_sum_contrasts(fit.sample))
     regression = fit.curve.regression
+    if fit.sample.has_categories and (design := regression.solution.design).terms.pairs:
+        regression = Regression(solve(_with_sum_contrasts(design)))
     solution, first = regression.solution, int(not regression.solution.design.has_constant)
     lengths = regression.standard_errors(Decimal(1))
     ratios = solution.coefficients[first:] / lengths
@@ -72,13 +69,14 @@ def term_tests(fit: Fit, column_names: Sequence[str]) -> list[tuple[str, FTest]]
     return tests
 
 
-def _with_sum_contrasts(sample: Sample) -> Sample:
+def _with_sum_contrasts(design: Design) -> Design:
     """Beside an interaction, indicators would test a main effect at the base level alone."""
-    x = sample.x.copy()
+    sample, x = design.sample, design.sample.x.copy()
     for own in sample.columns():
         if sample.categories[own[0]] is not None:
-            x[own] -= 1 - x[own].sum(axis=0)
-    return replace(sample, x=x)
+            is_present = x[own].any(axis=1, keepdims=True)  # a level's rows may all have gaps
+            x[own] -= is_present * (1 - x[own].sum(axis=0))
+    return replace(design, sample=replace(sample, x=x))  # −1 keeps within the indicators' bounds
 
 
 def _groups(fit: Fit, column_names: Sequence[str]) -> list[tuple[str, list[int]]]:
@@ -88,9 +86,8 @@ def _groups(fit: Fit, column_names: Sequence[str]) -> list[tuple[str, list[int]]
     if not fit.sample.has_categories:
         return [(name, [j]) for j, name in enumerate(names, start=1)]
     column_of = {j: k for k, column in enumerate(fit.sample.columns()) for j in column}
-    pairs = design.terms.pairs if isinstance(design.terms, Products) else ()
     groups: dict[tuple[int, ...], list[int]] = {}
-    for j, variables in enumerate([*zip(column_of), *pairs], start=1):
+    for j, variables in enumerate([*zip(column_of), *design.terms.pairs], start=1):
         groups.setdefault(tuple(column_of[v] for v in variables), []).append(j)
     return [(" × ".join(column_names[k] for k in key), terms) for key, terms in groups.items()]
 

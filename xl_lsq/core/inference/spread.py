@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from ..arithmetic.decimals import Floats
 from ..models.fit import Fit
-from ..models.scales import LOG_SCALE
 from ..solver.weighting import WEIGHTINGS
 from .intervals import t_tails
 from .residuals import Residuals
@@ -68,8 +67,8 @@ def _usable_words(fit: Fit, x: Floats, fitted: Floats) -> Iterator[str]:
     """In x where there is one, since weights from y are themselves noisy."""
     if fit.sample.weights is not None and not fit.sample.weighting:
         return  # the user's own weights say more than a rule could
-    if fit.scale is LOG_SCALE:
-        return  # the words are for errors in y itself
+    if not fit.scale.takes_weighting_words:
+        return
     if len(x) == 1 and x.min() > 0:
         yield from ("1/x", "1/x^2")
     if fitted.min() > 0 and fit.sample.y.min() > 0:

@@ -69,6 +69,13 @@ class Curve(ABC):
     def roles(self) -> tuple[Role, ...]:
         return (Role.OTHER,) * len(self.names)
 
+    def open_terms(self, x: Floats) -> Floats | None:
+        """Its terms at each x, for a fit that adds others to them and to a constant.
+
+        None unless plain least squares on those would give this curve.
+        """
+        return None
+
     @property
     def x_floor(self) -> float:
         """Every x must be above this."""

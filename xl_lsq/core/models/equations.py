@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import TypeAlias
 
 from ..arithmetic.decimals import ZERO, Floats, precise
@@ -17,8 +17,15 @@ def variable_names(count: int) -> list[str]:
     return ["x"] if count == 1 else [f"x{j}" for j in range(1, count + 1)]
 
 
+def held(value: float) -> Decimal:
+    """The digits that a spreadsheet rounds from, so that 1184.975 is a tie and goes up."""
+    return Decimal(f"{value:.{ALL_DIGITS}G}")
+
+
 def number_text(value: Decimal | float, digits: int) -> str:
     if 1e-300 < abs(nearest := float(value)) < math.inf or not value:
+        if digits < ALL_DIGITS:
+            nearest = float(Context(digits, ROUND_HALF_UP).plus(held(nearest)))
         return f"{nearest + 0:.{digits}G}"
     return f"{Decimal(value):.{digits - 1}E}"
 
@@ -39,7 +46,7 @@ def anchor(values: Floats, degree: int = 1) -> Decimal:
     middle, spread = lowest / 2 + highest / 2, highest / 2 - lowest / 2
     if not spread or abs(middle) < spread * (_MOST_CANCELLATION ** (1 / degree) - 1) / 2:
         return ZERO
-    return Decimal(f"{round(middle, -math.floor(math.log10(spread))):.{ALL_DIGITS}G}")
+    return held(round(middle, -math.floor(math.log10(spread))))
 
 
 def shifted_name(name: str, origin: Decimal) -> str:

@@ -88,6 +88,12 @@ class LeastSquaresCurve(LinearCurve):
     def equation(self, digits: int) -> str:
         return self.write(self.least_squares.solution.coefficients, digits)
 
+    def open_terms(self, x: Floats) -> Floats | None:
+        if not self._design.has_constant:
+            return None
+        orthonormal = self.least_squares.orthonormal_at(self.least_squares.variables(x))
+        return np.asarray(orthonormal[1:] / orthonormal[0])  # so that each is about 1 in size
+
     @cached_property
     def sse(self) -> Decimal:
         return self.least_squares.solution.sse

@@ -19,6 +19,7 @@ class Scale:
     """y itself. Tests and intervals are worked out on the scale, and then restated in y's units."""
 
     suffix: ClassVar[str] = ""  # for the title of a table on this scale
+    takes_weighting_words: ClassVar[bool] = True  # such as "1/x", which are for errors in y itself
 
     def transformed(self, y: Floats) -> Floats:
         return y
@@ -55,6 +56,7 @@ class LogScale(Scale):
     """ln y. The first coefficient is a factor a, which on the scale is the intercept ln a."""
 
     suffix = " of ln y"
+    takes_weighting_words = False
 
     def transformed(self, y: Floats) -> Floats:
         return np.log(y)

@@ -8,6 +8,7 @@ vector of coefficients, even for a model that leaves it out. Each kind of terms 
 - `are_as_given`, if that changes nothing;
 - `rms_bounds` and `shifts`, for each column as for an `Axis`;
 - `are_rounded`, if a column is exact only to double-double precision;
+- `pairs`, the two variables that each interaction multiplies;
 - `are_nested`, if dropping one term must drop all the later ones.
 """
 
@@ -30,6 +31,7 @@ class Columns:
 
     axes: tuple[Axis, ...]
     about: tuple[Decimal, ...] = ()  # the means, for a model in x − x̄
+    pairs: ClassVar[tuple[tuple[int, int], ...]] = ()
     are_rounded: ClassVar[bool] = False
     are_nested: ClassVar[bool] = False
 
@@ -86,6 +88,7 @@ class Powers:
 
     axis: Axis
     degree: int
+    pairs: ClassVar[tuple[tuple[int, int], ...]] = ()
     are_logarithms: ClassVar[bool] = False
     are_as_given: ClassVar[bool] = False
     are_rounded: ClassVar[bool] = True

@@ -29,6 +29,11 @@ class Method(NamedTuple):
     def name(self) -> str:
         return self.model.name if self.model else AUTO
 
+    @property
+    def is_strict(self) -> bool:
+        """A named trend takes irregular dates as they stand, where "auto" evens them out."""
+        return self.model is not None
+
 
 def forecast_steps(
     history: History, method: Method, steps: Floats, drivers: Drivers | None = None

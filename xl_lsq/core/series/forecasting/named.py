@@ -8,13 +8,14 @@ import numpy as np
 from ...arithmetic.decimals import Floats
 from ...errors import DIV0, NUM, VALUE, LsqError
 from ...models.fit import Fit, Model, require_rows
-from ...models.linear import EXP, LINEAR, LinearModel
+from ...models.linear import EXP, LINEAR
 from ...solver.sample import MAX_TERMS
 from ..timeline import Timeline
 from .drivers import Drivers, refuse_unknowable
 from .history import History, uneven_steps
 
 _LONGEST_SEASON = MAX_TERMS - 20
+_LINE_ON = {model.scale: model for model in (LINEAR, EXP)}
 
 
 class Trend(NamedTuple):
@@ -37,25 +38,21 @@ def fitted_trend(
     sample, line, n = history.sample, history.line, history.sample.n
     require_rows(sample, model, 2)
     trend = np.concatenate([line.trend[:n], _trend_at(line, steps)])
-    plain = replace(sample, x=trend[None, :n])
+    plain = model.fit(replace(sample, x=trend[None, :n]))
     if season < 2 and drivers is None:
-        return Trend(model.fit(plain), trend[None, n:])
+        return Trend(plain, trend[None, n:])
 
-    if not (isinstance(model, LinearModel) and model.has_constant):
+    if (terms := plain.curve.open_terms(trend[None])) is None:
         raise LsqError(
             VALUE, "Seasons and drivers need the auto, linear, polynomial, exp, power or log model."
         )
-    model.fit(plain)  # which refuses data outside its domain
-    trend = np.log(trend) if model.logs_x else trend
-    trend = (trend - trend[:n].mean()) / np.ptp(trend[:n])
-    terms = trend ** np.arange(1, model.degree + 1)[:, None]
     if season > 1:
         terms = np.vstack([terms, _season_indicators(history, season, steps)])
     if drivers:
         values = np.hstack([drivers.past, drivers.at(steps)])
         refuse_unknowable(values, terms, n)
         terms = np.vstack([terms, values])
-    whole = replace(EXP if model.logs_y else LINEAR, name="seasonal" if season > 1 else model.name)
+    whole = replace(_LINE_ON[plain.scale], name="seasonal" if season > 1 else model.name)
     return Trend(whole.fit(sample.with_x(terms[:, :n])), terms[:, n:])
 
 
