@@ -150,8 +150,8 @@ def test_cost_behaviour(pasted, length):
 def test_curve_fitting(pasted, length):
     x, y, _ = points(length)
     y = 3 * x**0.5 * (1 + (y - 30 - 2 * x) / 1e4)
-    value = pasted("curve-fitting", 2, {"E16": 6}, A=x, B=y)
-    assert [*map(value, ("E12", "E18"))] == [
+    value = pasted("curve-fitting", 2, {"E17": 6}, A=x, B=y)
+    assert [*map(value, ("E12", "E19"))] == [
         "power",
         pytest.approx(4, rel=1e-3),
     ]
@@ -161,9 +161,9 @@ def test_curve_fitting(pasted, length):
 def test_curve_fitting_by_a_named_curve(pasted):
     x = np.arange(1.0, 13)
     value = pasted(
-        "curve-fitting", 2, {"E13": "michaelis-menten", "E16": 6}, A=x, B=8 * x / (3 + x)
+        "curve-fitting", 2, {"E13": "michaelis-menten", "E17": 6}, A=x, B=8 * x / (3 + x)
     )
-    assert [*map(value, ("H13", "E18"))] == pytest.approx([1, 9])
+    assert [*map(value, ("E14", "E19"))] == pytest.approx([1, 9])
     assert value.chart_is_sound
 
 

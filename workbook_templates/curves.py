@@ -14,7 +14,8 @@ from .parts import END, line, plotted, section, titled_page
 
 _BEST, _COMPARED = "the best", ("linear", "quadratic", "exp", "power", "log")
 _NO_FIT = "This model does not fit the data. Choose another."
-_FIGURES = formatted(styles.PLAIN, "[>=100]#,##0.0;[<0.01]0.00E+00;0.000")
+_FIGURES = formatted(styles.PLAIN, "[>=10000000]0.00E+00;[<0.01]0.00E+00;#,##0.000")
+_READINGS = "[>=100000]General;[<0.01]General;0.000"
 _WARNING = replace(styles.LABEL, colour="#C00000")
 _FIRST_UNKNOWN, _UNKNOWNS = 34, 96  # a microplate's worth
 _LAST_UNKNOWN = _FIRST_UNKNOWN + _UNKNOWNS - 1
@@ -24,7 +25,7 @@ def curve_fitting() -> Page:
     page = titled_page("Curve fitting", "Paste x and y under the headers in columns A and B.")
     page.set_widths("A1", 14, 11, 3, 26, 13, 13, 13, 19, 13)
     data = page.pasted("A", "B", "M2")
-    page.paste_area("A1", ("Concentration", "Reading"), samples.standards(), ("General", "General"))
+    page.paste_area("A1", ("Concentration", "Reading"), samples.standards(), ("General", _READINGS))
     section(page, "D5:G5", "Model", "SSE", "R²", "Left-out error")
     for row in range(6, 11):
         page.put(f"D{row}", f"=INDEX(LSQ_COMPARE({data}),{row - 4},1)", styles.TEXT)
@@ -37,20 +38,20 @@ def curve_fitting() -> Page:
     choices = (_BEST, *_COMPARED, *(curve.name for curve in NAMED_CURVES), "segmented")
     page.input("E13", "Model to use", "model", _BEST, choices=choices)
     page.put("N2", f'=IF(model="{_BEST}",E12,model)', styles.ASIDE)
-    page.figure("H13", "R²", f'=IFERROR(LSQ_RSQ({data},N2),"n/a")', "0.0000")
-    page.put("D14", f'=IFERROR(LSQ_EQUATION({data},N2),"{_NO_FIT}")', styles.NOTE)
-    section(page, "D15:G15", "Calibration, by that model")
-    page.input("E16", "A new reading of y", "reading", 0.25)
-    page.input("E17", "Confidence", "level", 0.95, "0%")
+    page.figure("E14", "Its R²", f'=IFERROR(LSQ_RSQ({data},N2),"n/a")', "0.0000")
+    page.put("D15", f'=IFERROR(LSQ_EQUATION({data},N2),"{_NO_FIT}")', styles.NOTE)
+    section(page, "D16:G16", "Calibration, by that model")
+    page.input("E17", "A new reading of y", "reading", 0.25, _READINGS)
+    page.input("E18", "Confidence", "level", 0.95, "0%")
     for index, label in enumerate(("Its x", "Lower bound", "Upper bound"), start=1):
         formula = f'=IFERROR(INDEX(LSQ_INVERSE(reading,{data},,level,N2),1,{index}),"n/a")'
-        page.figure(f"E{17 + index}", label, formula, ANY_SIZE)
+        page.figure(f"E{18 + index}", label, formula, ANY_SIZE)
     points = plotted(page, "General")
     page.fill("N3:N53", "=MIN(A:A)+(MAX(A:A)-MIN(A:A))*(ROW()-3)/50")
     page.array("P3:P53", f"=LSQ_PREDICT(N3:N53,{data},N2)", "O3", styles.ASIDE)
     series = [Series("Data", *points, styles.NAVY, size=6), line("Fit", "N3:N53", "O3:O53")]
     page.charts = [
-        Chart(Area.parse("D22:I41"), "The data and the model", Axis("x"), Axis("y"), series)
+        Chart(Area.parse("D23:I42"), "The data and the model", Axis("x"), Axis("y"), series)
     ]
     return page
 
@@ -61,7 +62,7 @@ def standard_curve() -> Page:
     page.saved_digits = 10  # a search is not as exact as a linear fit
     page.set_widths("A1", 14, 11, 3, 16, 13, 15, 13, 13, 24)
     data = page.pasted("A", "B", "M2")
-    page.paste_area("A1", ("Concentration", "Reading"), samples.assay(), ("General", "General"))
+    page.paste_area("A1", ("Concentration", "Reading"), samples.assay(), ("General", _READINGS))
     models = ("4pl", "5pl", "linear", "quadratic", "power", "michaelis-menten")
     page.input("E5", "Model", "model", "4pl", choices=models)
     page.input("E6", "Weights", "weights", "none", choices=("none", *WEIGHTINGS))
@@ -100,7 +101,7 @@ def _unknowns(page: Page, arguments: str) -> None:
     given = dict(enumerate((0.14, 0.42, 1.0, 1.62, 1.96, 2.3), start=_FIRST_UNKNOWN))
     for row in range(_FIRST_UNKNOWN, _LAST_UNKNOWN + 1):
         page.put(f"D{row}", f"Sample {row - _FIRST_UNKNOWN + 1}" if row in given else None, name)
-        page.put(f"E{row}", given.get(row), INPUT)
+        page.put(f"E{row}", given.get(row), formatted(INPUT, _READINGS))
     rows = f"{{0}}{_FIRST_UNKNOWN}:{{0}}{_LAST_UNKNOWN}"
     for shown, source in zip("FGH", "RST", strict=True):
         formula = f'=IF(E{{row}}="","",{source}{{row}})'

@@ -22,7 +22,7 @@ PASTES = {
     "cost-behaviour": ({"A2": POINTS}, "F9", ("LSQ_HIGH_LOW", POINTS), (0, 1)),
     "curve-fitting": (
         {"A2": ASSAY, "E13": [["4pl"]]},
-        "E18",
+        "E19",
         ("LSQ_INVERSE", 0.25, ASSAY, "4pl"),
         (0, 0),
     ),

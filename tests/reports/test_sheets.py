@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from xl_lsq import evaluate
 from xl_lsq.reports import axes
+from xl_lsq.reports.styles import Digits
 
 MONTHS = np.arange("2023-01", "2025-01", dtype="M8[M]").astype("M8[D]")
 DAYS = (MONTHS - np.datetime64("1899-12-30")).astype(float)
@@ -171,3 +172,44 @@ def test_weights_errors_and_the_base_level(made):
     for lines in (output, "\n".join(texts(sheet))):
         assert 'The base level of "Region" is "East"' in lines
         assert "are HC1." in lines
+
+
+def test_a_chart_of_periods_says_what_its_numbers_count(made):
+    [chart] = made("table", "--form", "periods", Date=MONTHS, Revenue=REVENUE)[1]._charts
+    [paragraph] = chart.x_axis.title.tx.rich.p
+    assert paragraph.r[0].t == "Month number (1 is Jan 2023)"
+
+
+@pytest.mark.parametrize("command", ["table", "report"])
+def test_an_equation_rounds_a_half_as_a_cell_does(made, command):
+    # The intercept is 1184.975, whose double is a little less.
+    sheet = made(command, x=[-300, -100, 100, 300], y=[-5000, 2000, 1000, 6739.9])[1]
+    assert any("= 1184.98 + " in text for text in texts(sheet))
+
+
+@pytest.mark.parametrize(
+    ("decimals", "value", "text"),
+    [
+        (2, 1184.975, "1184.98"),
+        (2, -0.125, "-0.13"),
+        (0, 2.5, "3"),
+        (2, 1184.97499999, "1184.97"),
+        (None, 1.234565e20, "1.23457E+20"),
+    ],
+)
+def test_printed_figures_round_as_cells_do(decimals, value, text):
+    assert Digits(decimals).text(value) == text
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "row"),
+    [
+        (MONTHS[:9], [f"0:{5 + k:02}:10" for k in range(9)], "2023-10-01 0:14:10 0:14:10 0:14:10"),
+        (MONTHS[:9], [f"{9 * k + 1}:00" for k in range(9)], "2023-10-01 82:00:00 82:00:00"),
+        ([f"{3 * k}:30" for k in range(9)], range(1, 10), "27:30:00 10 10 10"),
+    ],
+)
+def test_a_forecast_prints_durations_as_durations(made, x, y, row):
+    output, _ = made("forecast", "--horizon", 1, "--model", "linear", Time=x, Value=y)
+    assert row in re.sub(" +", " ", output)
+    assert not re.search(r"\d\.\d{6}", output)

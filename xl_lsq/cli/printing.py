@@ -50,7 +50,7 @@ def _labelled(cells: list[list[str]]) -> list[str]:
 def forecast_lines(report: ForecastReport) -> list[str]:
     lines = ["", report.outlook.sentence(), *report.notes, *_labelled(report.table_text())]
     for table, note in report.sections:
-        lines += [*_labelled(table_text(table)), note]
+        lines += [*_labelled(table_text(table, report.durations)), note]
     return [printable(line).rstrip() for line in lines]
 
 

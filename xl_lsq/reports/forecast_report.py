@@ -22,11 +22,13 @@ from ..functions.forecasts import HORIZON, backtest_table, read_method
 from ..functions.outlook import Outlook
 from ..tables.selection import Selection
 from . import styles
+from .clock import Clock, is_a_clock_format
 from .forecast_chart import ForecastChart
 from .layout import Column, Report, Style
 from .report_tables import table_cells
 from .report_text import Line, band, entries_of, wrapped
 from .styles import Digits, digits_for
+from .time_trend import time_in
 
 _HORIZONS = {"business day": 20, "day": 28, "week": 13, "quarter": 8, "half-year": 4, "year": 5}
 _USUAL_HORIZON, _MOST_INDICES = 12, 60
@@ -50,6 +52,13 @@ class Section(NamedTuple):
     note: str
 
 
+class _ClockSeries(TimeSeries):
+    """Its x is times of day or durations, which have no date."""
+
+    def in_words(self, x: float) -> str:
+        return Clock.for_each(np.diff(self.sample.x[0, :2])).text(x)
+
+
 class ForecastReport(NamedTuple):
     title: str
     notes: list[str]
@@ -62,15 +71,17 @@ class ForecastReport(NamedTuple):
     @classmethod
     def of(cls, selection: Selection, request: Request, source: str) -> "ForecastReport":
         method, horizon = request
-        series = selection.data.series(is_strict=method.model is not None)
+        series = selection.data.series(is_strict=method.is_strict)
+        if (time := time_in(selection)) and time.is_clock:
+            series = _ClockSeries(series.sample, series.axis, series.is_strict)
         outlook = Outlook.of(series, method, horizon or _usual_horizon(series))
-        time = selection.data.predictors[0].name
+        name = selection.data.predictors[0].name
         edges = (f"{edge} {method.level:.0%}" for edge in ("Lower", "Upper"))
         return cls(
             title=f"Forecast of {series.sample.y_name}, from {source}",
             notes=[*outlook.cautions(), *selection.notes, *dropped_rows(selection.data)],
             outlook=outlook,
-            headings=["Period" if time == "x" else time, "Forecast", *edges],
+            headings=["Period" if name == "x" else name, "Forecast", *edges],
             sections=[_backtest(outlook), _indices(outlook)],
             x_format=_x_format(series, selection.x_format()),
             y_format=selection.y.number_format,
@@ -81,8 +92,14 @@ class ForecastReport(NamedTuple):
         """No more than the forecasts' errors leave any sense in."""
         return digits_for(self.outlook.forecast.bands, 3)
 
+    @property
+    def durations(self) -> tuple[str, ...]:
+        """The headings in the sections whose figures are durations, as y's are."""
+        return ("MAE",) if is_a_clock_format(self.y_format) else ()
+
     def table_text(self) -> list[list[str]]:
-        series, x, digits = self.outlook.series, self.outlook.x.tolist(), self.digits
+        series, x = self.outlook.series, self.outlook.x.tolist()
+        digits = Clock.for_each(self.outlook.forecast.bands[0]) if self.durations else self.digits
         rows = (
             [
                 _period_text(series, at),
@@ -133,7 +150,7 @@ class ForecastReport(NamedTuple):
 
     def _beside(self) -> Iterator[Line]:
         for table, note in self.sections:
-            yield from table_cells(table)
+            yield from table_cells(table, self.durations)
             yield [(note, styles.NOTE)]
             yield []
 
@@ -188,6 +205,8 @@ def _season_names(series: TimeSeries, x: Floats) -> list[str]:
 
 
 def _period_text(series: TimeSeries, x: float) -> str:
+    if isinstance(series, _ClockSeries):
+        return series.in_words(x)
     minutes = round(x % 1 * 1440) % 1440 if series.axis.is_dates else 0
     has_times = series.axis.is_dates and series.timeline.step in ("hour", "minute")
     clock = f" {minutes // 60:02}:{minutes % 60:02}" if minutes or has_times else ""
@@ -195,6 +214,8 @@ def _period_text(series: TimeSeries, x: float) -> str:
 
 
 def _x_format(series: TimeSeries, of_cells: str) -> str:
+    if isinstance(series, _ClockSeries) and of_cells == "General":
+        return Clock(0).number_format
     if series.axis != DATES:
         return "General" if series.axis.per_year else of_cells
     if of_cells != "General":

@@ -19,7 +19,7 @@ from ..core.textbook.worked import WorkedColumns
 from . import styles
 from .layout import Entry, Formula, Style
 from .source_formulas import text_literal
-from .styles import digits_for, rounding_place
+from .styles import digits_for, rounded, rounding_place
 from .time_trend import Time
 
 WIDTHS = (19.0, 17.0, 2.0, *[12.0] * 4)
@@ -156,7 +156,7 @@ class Panel(ABC):
         # Whole digits are kept, except the last of a huge figure that is not a column's sum.
         least = 0 if key[0] == "Σ" else min(rounding_place(value, 12), 0)
         place = max(*(rounding_place(size, n) for n, _, size in sizes), least)
-        return f"ROUND({cell},MAX({places},{least}))", f"{round(value, place):.15G}"
+        return f"ROUND({cell},MAX({places},{least}))", f"{rounded(value, place):.15G}"
 
     def filled_in(
         self, template: str, digits: int | None = None, scale: Scale | None = None

@@ -1,10 +1,11 @@
 """A report's tables, with one number format to a column."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import zip_longest
 
 from ..cells.values import Cell, CellError, Grid
 from . import styles
+from .clock import Clock
 from .layout import Style
 from .styles import Digits, digits_for, rounding_place
 
@@ -36,37 +37,42 @@ def _digits(heading: Cell, figures: Sequence[float]) -> Digits:
     )
 
 
-def _column(heading: Cell, cells: Sequence[Cell]) -> Iterator[tuple[str, Style]]:
+def _column(heading: Cell, cells: Sequence[Cell], is_duration: bool) -> Iterator[tuple[str, Style]]:
     """Each cell's text as the sheet shows it, and its style."""
-    digits = _digits(heading, [cell for cell in cells if isinstance(cell, float)])
+    figures = [cell for cell in cells if isinstance(cell, float)]
+    digits = Clock.for_each(figures) if is_duration else _digits(heading, figures)
     for cell in cells:
         if not isinstance(cell, float):
             yield "n/a" if isinstance(cell, CellError) else str(cell or ""), styles.ASIDE
         elif heading == "p":
-            yield f"< {_SMALLEST_P}" if cell < _SMALLEST_P else f"{cell:.4f}", _P_STYLE
+            yield f"< {_SMALLEST_P}" if cell < _SMALLEST_P else Digits(4).text(cell), _P_STYLE
         elif heading in _SHARES:
-            yield f"{cell:.1%}", Style("0.0%")
+            yield Digits(1).text(100 * cell) + "%", Style("0.0%")
         else:
             own = digits_for(cell, _SIGNIFICANT) if heading == _UNLIKE_FIGURES else digits
-            yield own.text(cell), own.applied_to(styles.PLAIN)
+            yield own.text(cell), Style(own.number_format)
 
 
-def _shown(section: Grid) -> list[tuple[tuple[str, Style], ...]]:
+def _shown(section: Grid, durations: Container[Cell]) -> list[tuple[tuple[str, Style], ...]]:
     """The rows below the header, without their labels."""
     _, *columns = zip_longest(*section)
-    return list(zip(*(_column(heading, cells) for heading, *cells in columns), strict=True))
+    shown = (_column(heading, cells, heading in durations) for heading, *cells in columns)
+    return list(zip(*shown, strict=True))
 
 
-def table_text(section: Grid) -> list[list[str]]:
+def table_text(section: Grid, durations: Container[Cell] = ()) -> list[list[str]]:
+    """`durations` are the headings of any columns that hold them."""
     header, *rows = section
-    body = zip(rows, _shown(section), strict=True)
+    body = zip(rows, _shown(section, durations), strict=True)
     return [[*map(str, header)], *([str(row[0]), *(t for t, _ in shown)] for row, shown in body)]
 
 
-def table_cells(section: Grid) -> Iterator[list[tuple[Cell, Style]]]:
+def table_cells(
+    section: Grid, durations: Container[Cell] = ()
+) -> Iterator[list[tuple[Cell, Style]]]:
     header, *rows = section
     yield [(header[0], styles.TITLE), *((heading, styles.HEADING) for heading in header[1:])]
-    for (label, *cells), shown in zip(rows, _shown(section), strict=True):
+    for (label, *cells), shown in zip(rows, _shown(section, durations), strict=True):
         figures = (
             (cell if isinstance(cell, float) else text or None, style)
             for cell, (text, style) in zip(cells, shown, strict=False)

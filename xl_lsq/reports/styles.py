@@ -3,11 +3,14 @@
 import math
 import re
 from dataclasses import replace
+from decimal import ROUND_HALF_UP
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..core.arithmetic.decimals import precise
+from ..core.models.equations import held
 from .layout import Style
 
 NAVY, ORANGE, _GREY, _PALE = "#1F3864", "#D9730D", "#595959", "#E9EEF7"
@@ -46,7 +49,10 @@ class Digits(NamedTuple):
 
     def text(self, value: float) -> str:
         if self.decimals is None:
-            return f"{value:.5E}"
+            return f"{rounded(value, rounding_place(value, 6)):.5E}"
+        # Only a near tie can round otherwise in a sheet, and a table may have millions of figures.
+        if abs((units := abs(value) * 10**self.decimals) % 1 - 0.5) < 1e-14 * units:
+            value = rounded(value, self.decimals)
         return f"{value:{',' if self.grouped else ''}.{self.decimals}f}"
 
     def width(self, values: ArrayLike) -> int:
@@ -91,6 +97,14 @@ def rounding_place(value: float, significant: int) -> int:
     return (
         significant - 1 - (math.floor(math.log10(abs(value))) if 0 < abs(value) < math.inf else 0)
     )
+
+
+@precise
+def rounded(value: float, place: int) -> float:
+    """As ROUND and a number format do it: to 15 digits, and then with halves away from zero."""
+    if not math.isfinite(value):
+        return value
+    return float(held(value).scaleb(place).to_integral_value(ROUND_HALF_UP).scaleb(-place))
 
 
 def is_elapsed(cell_format: str) -> bool:

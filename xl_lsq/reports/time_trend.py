@@ -18,8 +18,9 @@ from ..core.series import calendar, timeline
 from ..core.series.calendar import MONTHS_IN, UNITS_PER_YEAR
 from ..core.solver.sample import WITHIN_THE_DATA
 from ..tables.selection import Selection, SourceRange
+from .clock import shows
 from .source_formulas import text_literal
-from .styles import is_elapsed, rounding_place
+from .styles import is_elapsed, rounded, rounding_place
 
 _SIGNIFICANT, _MOST_DECIMALS = 3, 30
 _ROUNDED_UP = 1.0005  # so that 9.999 is written as 10.0, and not 10.00
@@ -27,7 +28,6 @@ _MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
 _PER_YEAR = UNITS_PER_YEAR | {"hour": 8766.0, "minute": 525_960.0, "second": 31_557_600.0}
 # For dates with no step of their own, a rate is per the longest of these that they span twice.
 _CALENDAR_UNITS, _CLOCK_UNITS = ("year", "month", "day"), ("hour", "minute")
-_LITERALS = re.compile(r'"[^"]*"|\[[^]]*]|\\.|general', re.IGNORECASE)
 _COUNTED = re.compile(r"(?:fiscal )?(day|week|month|quarter|year|period)(?: ?(?:no\.?|number|#))?")
 _NOT_MONTHS = re.compile("(?P<week>week|wk|ww)|quarter|qtr", re.IGNORECASE)
 _FEWEST_MONTHS = 4
@@ -145,7 +145,7 @@ def _place(value: float, significant: int) -> int:
 def _figure(value: float, place: int) -> str:
     """As FIXED writes it."""
     place = min(place, _MOST_DECIMALS)
-    return f"{round(value, place) + 0:,.{max(place, 0)}f}"
+    return f"{rounded(value, place) + 0:,.{max(place, 0)}f}"
 
 
 def _level_text(level: float, rate: float) -> str:
@@ -192,9 +192,7 @@ def time_in_periods(periods: PeriodNumbers) -> Time:
 
 
 def _has_dates(source: SourceRange) -> bool:
-    if is_elapsed(source.number_format):
-        return True
-    if re.search("[dmyhs]", _LITERALS.sub("", source.number_format), re.IGNORECASE):
+    if is_elapsed(source.number_format) or shows(source.number_format, "dmyhs"):
         return True
     return source.cells.marks is not None and bool((source.cells.kinds() == Kind.DATE_TEXT).any())
 
@@ -203,7 +201,7 @@ def _is_a_clock(source: SourceRange, x: Floats) -> bool:
     """x ascends. A timestamp may be formatted as a time alone, but is then a large number."""
     if is_elapsed(source.number_format):
         return True
-    has_days = re.search("[dy]", _LITERALS.sub("", source.number_format), re.IGNORECASE)
+    has_days = shows(source.number_format, "dy")
     return bool(0 <= x[0] <= x[-1] < calendar.FIRST_YEAR and (x[0] < 1 or not has_days))
 
 

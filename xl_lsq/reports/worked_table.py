@@ -159,11 +159,20 @@ class WorkedTable:
             *wraps(data, data.sample.kept),
         ]
 
-    def period_notes(self) -> list[str]:
+    def _first_period(self) -> str | None:
+        """What x = 1 stands for, where the table numbers the periods of a column of time."""
         if not (self._periods and self.selection.x):
-            return []
+            return None
         series = self._periods.series
-        return [f"x = 1 is {series.in_words(series.sample.x[0, 0])}."]
+        return series.in_words(series.sample.x[0, 0])
+
+    def period_notes(self) -> list[str]:
+        return [f"x = 1 is {first}."] if (first := self._first_period()) else []
+
+    def _x_title(self) -> str:
+        if self.time and (first := self._first_period()):
+            return f"{self.time.unit.capitalize()} number (1 is {first})"
+        return self.fit.sample.names[0]
 
     def _column_area(self, column: int) -> Area:
         return Area(self._first_row, column, self._last_row, column)
@@ -265,7 +274,7 @@ class WorkedTable:
     def _chart(self, panel: Panel, points: list[Area], x_format: str) -> Chart:
         sample = self.fit.sample
         line, fitted = panel.plotted(), f"Fitted {panel.noun}"
-        x = axes.live_axis(sample.names[0], sample.x[0], x_format)
+        x = axes.live_axis(self._x_title(), sample.x[0], x_format)
         if self._has_date_axis:
             line, x = (points[0], points[2]), axes.date_axis(x.title, sample.x[0], is_live=True)
         elif self.time and not (self.time.is_serial or self.time.is_clock):
