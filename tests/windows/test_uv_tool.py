@@ -20,8 +20,9 @@ def xl_lsq(wine):
     python = shlex.quote(windows_path(wine.root / "python" / "python.exe"))
     arguments = shlex.split(command.replace("--managed-python --python 3.11", f"--python {python}"))
     offline = ["--offline", "--no-index", "--find-links", windows_path(wine.root / "wheels")]
-    uv = wine.venv / "Scripts" / "uv.exe"
-    result = wine.run(uv, *arguments, *offline, "--reinstall", cwd=PROJECT)
+    # Wine 8 can crash after a program has ended, if its threads were ending too, as uv's are.
+    # A parent inside Wine still gets the program's own exit code.
+    result = wine.run(wine.python, "-m", "uv", *arguments, *offline, "--reinstall", cwd=PROJECT)
     assert result.returncode == 0, result.stderr
     [program] = wine.drive.glob("users/*/.local/bin/xl-lsq.exe")
     yield lambda *words: wine.run(program, *words)
