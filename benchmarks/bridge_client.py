@@ -25,6 +25,7 @@ from tests.support.com_client import (
 from tests.support.variants import array
 from xl_lsq.excel.environment import Environment
 from xl_lsq.excel.launch import PACKED_RANGE, SERVER_COMMAND
+from xl_lsq.excel.wire import JOINED_TEXT, TEXT_SEPARATOR
 
 from .calls import print_every_call
 from .fake_range import FakeRange
@@ -65,17 +66,17 @@ def _inputs(rows: int) -> tuple[FakeRange, Any]:
 
 
 def _packed(rows: list[list[Any]]) -> Any:
-    """As LsqValues.bas packs a range."""
+    """As LsqValues.bas packs a range of numbers, blanks and short texts."""
     cells = [float(cell) if isinstance(cell, int) else cell for row in rows for cell in row]
     places = [place for place, cell in enumerate(cells) if not isinstance(cell, float)]
-    numbers = np.array([cell if isinstance(cell, float) else 0.0 for cell in cells]).tobytes()
+    kinds = [c if isinstance(c, float) else JOINED_TEXT * (c is not None) for c in cells]
+    packed = (np.array(numbers, float).tobytes() for numbers in (kinds, [0, *places]))
     parts = [
         PACKED_RANGE,
         {"long": len(rows[0])},
-        safe_array("Byte", [[0, len(numbers) - 1]], numbers),
-        {"long": len(places)},
-        array([{"long": place} for place in [*places, 0]], "Long"),
-        array([*(cells[place] for place in places), None]),
+        *(safe_array("Byte", [[0, len(content) - 1]], content) for content in packed),
+        TEXT_SEPARATOR.join(["", *(cell for cell in cells if isinstance(cell, str))]),
+        array([None]),
     ]
     return encode(array(parts))
 

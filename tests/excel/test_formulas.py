@@ -141,3 +141,12 @@ def test_a_start_that_fails_quickly_is_tried_once_more(excel):
     answers = ["Could not activate Python COM server", None]
     excel.windows.activate = lambda *_: answers.pop(0)
     assert (excel.enter("A1", "=LSQ_SLOPE({1,3,5})"), excel.messages, answers) == (2, [], [])
+
+
+def test_every_kind_of_text_crosses_whole_and_in_its_place(excel):
+    names = ["Öst 日本", "a\x1fb", "long " * 30 + "name", "West"]
+    rows = [[name, x, (k + 2) * x] for x in (1, 2) for k, name in enumerate(names)]
+    excel.put("A1", [*rows, [None, 3, 99], ["West", True, 5]])
+    result = excel.enter("E1", "=LSQ_BY(A1:A10,B1:C10)")
+    found = [(row[0], row[2], row[-1]) for row in result[1:]]
+    assert found == list(zip(names, (2, 3, 4, 5), (2, 2, 2, 3), strict=True))

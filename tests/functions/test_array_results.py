@@ -54,7 +54,7 @@ def test_a_long_result_stays_an_array_as_far_as_the_wire(call):
 
 
 def test_a_udf_gives_vba_an_array_and_python_rows():
-    packed = (PACKED_RANGE, 2, np.column_stack([X, Y]).tobytes(), 0, (), ())
+    packed = (PACKED_RANGE, 2, np.column_stack([X, Y]).tobytes(), bytes(8), "", (None,))
     assert udfs.LSQ_RESIDUALS(packed).rows() == udfs.LSQ_RESIDUALS(Y, X)
 
 

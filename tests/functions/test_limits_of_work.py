@@ -80,3 +80,15 @@ def test_newey_west_is_the_sum_with_bartletts_weights(lags):
 def test_the_shortest_solution_of_few_equations(rows, columns):
     b, a = plane(rows, columns)
     assert np.ravel(evaluate("LSQ_SOLVE", a, b)) == pytest.approx(np.linalg.pinv(a) @ b, rel=1e-9)
+
+
+def test_more_labels_for_periods_than_the_limit_are_refused():
+    days = [f"Day {day}" for day in range(50_001)]
+    assert "limit is 50,000" in evaluate("LSQ_SLOPE", np.arange(50_001.0), days).reason
+
+
+@pytest.mark.parametrize("limit", ["MAX_TEXTS", "MAX_TEXT_CELLS"])
+def test_too_much_text_is_refused_only_where_a_sheet_waits(limit, monkeypatch):
+    monkeypatch.setattr(f"xl_lsq.cells.block.{limit}", 2)
+    assert "the limit is 2" in evaluate("LSQ_SLOPE", [2, 4, 8], ["1", "2", "4"]).reason
+    assert xl_lsq.fit(["1", "2", "4"], [2, 4, 8]).slope == 2

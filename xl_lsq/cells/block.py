@@ -2,6 +2,7 @@
 
 import contextlib
 import datetime as dt
+import itertools
 import math
 import numbers
 import struct
@@ -14,15 +15,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.arithmetic.decimals import Floats
+from ..core.budget import is_patient
 from ..core.errors import NUM, VALUE, LsqError
 from ..core.series.calendar import epoch
+from .limits import MAX_TEXT_CELLS, MAX_TEXTS, refuse_past
 from .parsing.dates import serial
+from .parsing.shapes import factorize
 from .parsing.text import Kind, Locale, has_points_beside_hundreds, may_be_read_two_ways, read_texts
 from .values import Cell, CellError, Grid
 
 ROW_TYPES = (list, tuple, np.ndarray)
 _NO_LOCALE = Locale()
 _STRETCH = 1024
+_AS_THEY_ARE = (str, CellError)
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,7 @@ class Block:
     ) -> Self:
         """`convert` turns whatever is not a float into a cell."""
         width = len(rows[0]) if len(rows) else 0
+        others: list[Any] = []
         values = np.empty((len(rows), width))
         # A stretch at a time, so that each pass over its cells finds them in the cache.
         for start in range(0, max(len(rows), 1), _STRETCH):
@@ -49,34 +55,48 @@ class Block:
                 raise LsqError(VALUE, "A range must be rows of equal length, with a cell in each.")
             cells: list[Any] = []
             any(map(cells.extend, stretch))  # quicker than chain, or a comprehension
+            numbers = cells
             if not (set(map(type, cells)) == {float} if convert else _are_plain_numbers(cells)):
-                cells = [cell if type(cell) is float else math.nan for cell in cells]
+                numbers = [cell if type(cell) is float else math.nan for cell in cells]
             # struct reads a list of floats twice as fast as numpy does.
-            struct.pack_into(f"{len(cells)}d", values.data, 8 * start * width, *cells)
-        places = np.flatnonzero(np.isnan(values)).tolist()
-        convert = convert or python_cell
-        others = [convert(rows[place // width][place % width]) for place in places]
-        return cls.of_parts(values, places, others, locale)
+            struct.pack_into(f"{len(cells)}d", values.data, 8 * start * width, *numbers)
+            is_other = np.isnan(values[start : start + _STRETCH]).ravel()
+            others += map(cells.__getitem__, is_other.nonzero()[0].tolist())
+        if not others:
+            return cls(values)
+        places = np.isnan(values).ravel().nonzero()[0]
+        return cls.of_parts(values, places, others, convert or python_cell, locale)
 
     @classmethod
     def of_parts(
         cls,
         values: Floats,
-        places: Sequence[int],
-        others: Sequence[Cell],
+        places: NDArray[np.intp],
+        others: Sequence[Any],
+        convert: Callable[[Any], Cell],
         locale: Locale = _NO_LOCALE,
     ) -> Self:
-        """Fills `values` with `others`, which stand at `places`, counted row by row."""
+        """Fills `values` with `others`, which stand at `places`, counted row by row.
+
+        Each different one is converted and read once.
+        """
         if not others:
             return cls(values)
-        texts = read_texts({cell for cell in others if isinstance(cell, str)}, locale)
-        kinds, found = zip(*(texts.get(cell) or _read(cell) for cell in others), strict=True)  # type: ignore[arg-type]
-        values.put(places, found)
-        if max(kinds) <= Kind.NUMBER:
+        try:
+            distinct, codes = factorize(others)
+        except TypeError:  # of what cannot be hashed, which `convert` will name
+            distinct, codes = factorize(map(convert, others))
+        cells = [*map(convert, distinct)]
+        kinds, found = _read(cells, codes, locale)
+        values.put(places, found[codes])
+        if kinds.max() <= Kind.NUMBER:
             return cls(values)
         marks = np.zeros(values.shape, np.uint8), np.empty(values.shape, object)
-        marks[0].put(places, kinds)
-        marks[1].put(places, np.array(others, object))
+        marks[0].put(places, kinds := kinds[codes])
+        marks[1].put(places, np.fromiter(cells, object)[codes])
+        if any(isinstance(cell, CellError) and cell.reason for cell in cells):
+            errors = np.flatnonzero(kinds == Kind.ERROR)  # which are equal whatever their reasons
+            marks[1].put(places[errors], np.fromiter((convert(others[k]) for k in errors), object))
         return cls(values, marks)
 
     @property
@@ -131,12 +151,10 @@ class Block:
             return self
         if any(map(has_points_beside_hundreds, columns)) and locale.usual_grouping is None:
             locale = locale._replace(usual_decimal=None)
-        texts, copy = self.marks[1][is_value].tolist(), self.rearranged(np.copy)
-        read = read_texts(set(texts), locale)
+        (texts, codes), copy = factorize(self.marks[1][is_value]), self.rearranged(np.copy)
+        kinds, values = read_texts(texts, locale)
         assert copy.marks
-        copy.marks[0][is_value], copy.numbers[is_value] = zip(
-            *map(read.__getitem__, texts), strict=True
-        )
+        copy.marks[0][is_value], copy.numbers[is_value] = kinds[codes], values[codes]
         return copy
 
     def typed(self, stays_text: Any = False) -> Self:
@@ -183,15 +201,28 @@ def _are_plain_numbers(cells: list[Any]) -> bool:
     return False
 
 
-def _read(cell: Cell) -> tuple[Kind, float]:
-    if isinstance(cell, float):
-        return Kind.BLANK, cell  # `kinds` tells a number by its value
-    return (Kind.BLANK if cell is None else Kind.ERROR), math.nan
+def _read(
+    cells: list[Cell], codes: NDArray[np.intp], locale: Locale
+) -> tuple[NDArray[np.uint8], Floats]:
+    """Each one's kind and value. A number's kind is left blank, as its value tells it."""
+    is_text = np.fromiter(map(isinstance, cells, itertools.repeat(str)), bool)
+    texts: list[Any] = [*itertools.compress(cells, is_text.tobytes())]
+    if not is_patient():
+        refuse_past(MAX_TEXTS, len(texts), "A range", "different texts")
+        refuse_past(MAX_TEXT_CELLS, int(np.count_nonzero(is_text[codes])), "A range", "text cells")
+    if len(texts) == len(cells):
+        return read_texts(texts, locale)
+    others = [*itertools.compress(cells, (~is_text).tobytes())]
+    kinds, values = np.empty(len(cells), np.uint8), np.empty(len(cells))
+    kinds[~is_text] = [Kind.ERROR if isinstance(c, CellError) else Kind.BLANK for c in others]
+    values[~is_text] = [cell if isinstance(cell, float) else math.nan for cell in others]
+    kinds[is_text], values[is_text] = read_texts(texts, locale)
+    return kinds, values
 
 
 def python_cell(value: Any) -> Cell:
     """A Python value as a cell would hold it: dates as serials, and TRUE as 1."""
-    if value is None or isinstance(value, str | CellError):
+    if isinstance(value, _AS_THEY_ARE) or value is None:
         return value
     if isinstance(value, np.datetime64):
         return python_cell(value.astype("M8[us]").item())

@@ -14,6 +14,7 @@ from .block import Block
 from .parsing.dates import has_the_shape_of_a_date
 from .parsing.numbers import looks_like_a_figure
 from .parsing.periods import looks_like_time, parse_period
+from .parsing.shapes import factorize
 from .parsing.summaries import summary_in
 from .parsing.text import Kind, describe_fault
 from .time.axis import TimeAxis, TimeColumn
@@ -41,12 +42,34 @@ class Predictor:
         """A row for each variable, with NaN wherever the column has no value for it."""
         if self.levels is None:
             return column.numbers.T if self.axis is None else self.axis.read(column)[None]
-        numbering = {level.casefold(): index for index, level in enumerate(self.levels)}
-        words = column.texts()[:, 0].tolist() if "na" in numbering else _words(column)
-        known = {word: numbering.get(word.strip().casefold(), -1) for word in set(words)}
-        codes = np.fromiter(map(known.get, words), np.int16, len(words))
-        indicators = codes == np.arange(1, len(self.variable_names) + 1)[:, None]
-        return np.where(codes < 0, np.nan, indicators)
+        return self.indicators(_Words.of(column))
+
+    def indicators(self, words: "_Words") -> Floats:
+        numbering = {level.casefold(): index for index, level in enumerate(self.levels or ())}
+        levels = np.array([numbering.get(word.strip().casefold(), -1) for word in words.distinct])
+        is_level = levels == np.arange(1, len(self.variable_names) + 1)[:, None]
+        return np.where(levels < 0, np.nan, is_level).take(words.codes, axis=1)
+
+
+class _Words(NamedTuple):
+    """A column's different words, with "" for any other cell, and which of them each row holds."""
+
+    distinct: list[str]
+    codes: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, column: Block) -> "_Words":
+        kinds = column.kinds()
+        is_word = (kinds == Kind.WORD) | (kinds == Kind.GAP)  # NA may be a level
+        texts = np.where(is_word, column.marks[1] if column.marks else "", "")
+        return cls(*factorize(texts[:, 0].tolist()))
+
+    def among(self, rows: NDArray[np.bool_]) -> list[str]:
+        """In order of their first appearance there."""
+        firsts = np.full(len(self.distinct), len(rows))
+        np.minimum.at(firsts, self.codes[rows], np.flatnonzero(rows))
+        codes = self.codes[np.sort(firsts[firsts < len(rows)])]
+        return [*filter(None, map(self.distinct.__getitem__, codes.tolist()))]
 
 
 class XColumn(NamedTuple):
@@ -69,7 +92,7 @@ def read_x(
     if found.repeats and (not needs_time or np.isnan(found.x).all()):
         used = has_y.copy()
         used[found.subtotals] = False
-        return _category(name, column, used)._replace(subtotals=found.subtotals)
+        return _category(name, _Words.of(column), used)._replace(subtotals=found.subtotals)
     return XColumn(Predictor(name, axis=found.axis), found.x[None], found.subtotals)
 
 
@@ -99,11 +122,11 @@ def _other_words(
 ) -> XColumn:
     kinds = column.kinds()[:, 0]
     is_word = kinds == Kind.WORD
-    written = _words(column[has_y & is_word])
-    words = dict.fromkeys(word.strip().casefold() for word in dict.fromkeys(written))
-    is_all_words = np.isin(kinds, (Kind.WORD, Kind.BLANK, Kind.GAP)).all()
-    if is_all_words and (len(words) < len(written) or len(words) < 2):
-        return _category(name, column, has_y)
+    written = _Words.of(column)
+    words = dict.fromkeys(map(str.casefold, map(str.strip, written.among(has_y))))
+    is_all_words = (is_word | (kinds == Kind.BLANK) | (kinds == Kind.GAP)).all()
+    if is_all_words and (len(words) < np.count_nonzero(has_y & is_word) or len(words) < 2):
+        return _category(name, written, has_y)
     texts = column.texts()[:, 0]
     rows = np.flatnonzero((kinds >= Kind.WORD) & has_y).tolist()
     if not rows:
@@ -139,9 +162,9 @@ def _not_a_number(text: str, name: str, place: str) -> LsqError:
     return LsqError(VALUE, f"{quoted(text)} in {place} ({quoted(name)}) {describe_fault(text)}.")
 
 
-def _category(name: str, column: Block, used: NDArray[np.bool_]) -> XColumn:
+def _category(name: str, written: _Words, used: NDArray[np.bool_]) -> XColumn:
     """Levels are alike whatever their case, as in Excel, and keep their first spelling."""
-    words = [word.strip() for word in dict.fromkeys(_words(column[used])) if word]
+    words = [word.strip() for word in written.among(used)]
     spellings = {word.casefold(): word for word in reversed(words)}
     if len(spellings) > MAX_TERMS:
         raise LsqError(
@@ -150,17 +173,10 @@ def _category(name: str, column: Block, used: NDArray[np.bool_]) -> XColumn:
             f"Each would be a term, and the limit is {MAX_TERMS}.",
         )
     predictor = Predictor(name, tuple(spellings[key] for key in sorted(spellings)))
-    return XColumn(predictor, predictor.variables(column))
+    return XColumn(predictor, predictor.indicators(written))
 
 
 def variables_of(predictors: Sequence[Predictor], x: Block) -> Floats:
     if all(predictor.levels is None and predictor.axis is None for predictor in predictors):
         return x.numbers.T
     return np.vstack([p.variables(x[:, j : j + 1]) for j, p in enumerate(predictors)])
-
-
-def _words(column: Block) -> list[str]:
-    if column.marks is None:
-        return [""] * column.shape[0]
-    kinds, contents = column.marks
-    return list(np.where(kinds == Kind.WORD, contents, "")[:, 0].tolist())

@@ -17,6 +17,7 @@ from .launch import IN_1904, PACKED_RANGE
 # COM hands over CVErr(n) as the integer 0x800A0000 + n. A number in a cell is always a float.
 _COM_ERROR_BASE = 0x800A0000 - 2**32
 _ERROR_CODES = {number: code for code, number in ERROR_NUMBERS.items()}
+JOINED_TEXT, OTHER_CELL, TEXT_SEPARATOR = 1, 2, "\x1f"  # in a packed range
 _LONGEST_TEXT = 255  # longer text in an array has been known to spoil the whole result
 
 
@@ -46,13 +47,18 @@ def from_vba(value: Any) -> Block | None:
     if not isinstance(value, list | tuple):
         return as_block(value if hasattr(value, "__array__") else _cell(value))
     if _is_marked(value, PACKED_RANGE):
-        _, width, numbers, count, places, others = value
-        values = np.frombuffer(bytearray(numbers))
-        return Block.of_parts(
-            values.reshape(-1, width), places[:count], [*map(_cell, others[:count])]
-        )
+        return _unpacked(*value[1:])
     is_flat = not (value and isinstance(value[0], list | tuple))
     return Block.of_rows([value], _cell).transposed() if is_flat else Block.of_rows(value, _cell)
+
+
+def _unpacked(width: int, numbers: bytes, places: bytes, texts: str | None, others: Any) -> Block:
+    values, at = np.frombuffer(bytearray(numbers)), np.frombuffer(places)[1:].astype(np.intp)
+    kinds, values[at] = values[at], np.nan
+    at = np.concatenate([at[kinds == JOINED_TEXT], at[kinds == OTHER_CELL]])
+    # An empty string may come from VBA as a null pointer.
+    cells = [*(texts or "").split(TEXT_SEPARATOR)[1:], *others[1:]]
+    return Block.of_parts(values.reshape(-1, width), at, cells, _cell)
 
 
 def _cell(value: Any) -> Cell:

@@ -1,6 +1,7 @@
 """CSV and its kin, typed as a spreadsheet would type them on opening."""
 
 import contextlib
+import itertools
 import re
 from pathlib import Path
 from typing import Any
@@ -68,6 +69,7 @@ def _block(rows: list[list[Any]], locale: Locale, first_quick_row: int) -> Block
             with contextlib.suppress(TypeError, ValueError):
                 if _PLAIN_NUMBERS.fullmatch("".join(fields)):
                     values[start : start + _STRETCH, j] = [*map(float, fields)]
-    places, width = np.flatnonzero(~np.isfinite(values)).tolist(), len(rows[0])
-    others = (rows[place // width][place % width] for place in places)
-    return Block.of_parts(values, places, [_SPECIAL_FIELDS.get(f, f) for f in others], locale)
+    is_other = ~np.isfinite(values).ravel()
+    others = [*itertools.compress(itertools.chain.from_iterable(rows), is_other.tobytes())]
+    places = np.flatnonzero(is_other)
+    return Block.of_parts(values, places, others, lambda f: _SPECIAL_FIELDS.get(f, f), locale)

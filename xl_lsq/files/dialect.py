@@ -36,8 +36,8 @@ def split(text: str, name: str) -> tuple[str, Rows]:
 
 
 def _values(fields: list[str]) -> int:
-    read = read_texts(set(fields), Locale())
-    return sum(read[field][0] in VALUE_KINDS or bool(parse_period(field)) for field in fields)
+    pairs = zip(fields, read_texts(fields, Locale())[0].tolist(), strict=True)
+    return sum(kind in VALUE_KINDS or bool(parse_period(field)) for field, kind in pairs)
 
 
 def _delimiter(opening: str) -> str:

@@ -1,10 +1,14 @@
+from datetime import datetime, timedelta
+
+import numpy as np
 import pytest
 
 from xl_lsq.cells.parsing.text import Kind, Locale, read_texts
 
 
 def read(text, *neighbours):
-    return read_texts([text, *neighbours], Locale())[text]
+    kinds, values = read_texts([text, *neighbours], Locale())
+    return kinds[0], values[0]
 
 
 @pytest.mark.parametrize(
@@ -55,3 +59,31 @@ def test_neighbours_settle_text_that_means_two_things():
     assert read("1,234", "2,5", "2.5")[0] == Kind.AMBIGUOUS
     assert read("01/02/2024", "31/01/2024")[1] == 45323
     assert read("01/02/2024", "01/31/2024")[1] == 45293
+
+
+FORMS = [
+    *("#.###", "#,###", "£###", "$#,###.##", "(#.#e#)%", "#e###", "#.#E-##", "１#,#", "ID-###"),
+    *("##/##/####", "#/#/##", "####-##-##", "#st Feb ##", "##:## pm", "##Jan##T##:##:##.#+##:##"),
+]
+
+
+@pytest.mark.parametrize("locale", [Locale(".", "day first"), Locale(",", "month first")])
+@pytest.mark.parametrize("form", FORMS)
+def test_many_of_one_shape_are_read_as_each_is_alone(form, locale):
+    digits = np.random.default_rng(0).choice([*"00011122349"], (400, form.count("#")))
+    texts = [form.replace("#", "{}").format(*row) for row in digits]
+    if form.endswith(("/##", " ##")) or "Jan" in form:  # no year for the column to carry past 2029
+        texts = [text for text in texts if not read_texts([text], locale)[1][0] < 22_000]
+    alone = [np.concatenate(read_texts([text], locale)) for text in texts]
+    np.testing.assert_array_equal(np.transpose(read_texts(texts, locale)), alone)
+
+
+def test_long_columns_have_the_values_that_were_written():
+    random = np.random.default_rng(1)
+    seconds = random.integers(61 * 86400, 300 * 365 * 86400, 3000).tolist()
+    moments = [datetime(1899, 12, 30) + timedelta(seconds=count) for count in seconds]
+    for form in ("%Y-%m-%d %H:%M:%S", "%d/%m/%Y %I:%M:%S %p", "%a, %d %B %Y %H:%M:%S"):
+        values = read_texts([moment.strftime(form) for moment in moments], Locale())[1]
+        assert values.tolist() == [count / 86400 for count in seconds]
+    numbers = (random.normal(size=3000) * 10.0 ** random.integers(-9, 9, 3000)).tolist()
+    assert read_texts([*map(repr, numbers)], Locale())[1].tolist() == numbers

@@ -1,14 +1,20 @@
 """Dates and times as people type them, read as Excel's serial numbers."""
 
 import datetime as dt
+import math
 import re
+from typing import Any
+
+import numpy as np
 
 from ...core.series.calendar import epoch
+from .shapes import Alike
 
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
 EXCELS_PIVOT = 30  # a two-digit year below this is in the 2000s
 
 _DAY = dt.timedelta(days=1)
+_MICROSECONDS_A_DAY = 86_400_000_000
 MONTH_NAMES = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
@@ -19,7 +25,8 @@ MONTHS = {"sept": 9} | {
     for spelling in (name, name[:3])
 }
 _TIME = re.compile(
-    r"(?:^|,? |t)(?P<hour>\d{1,2}):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?"
+    r"(?:^|,? |t)(?P<hour>\d{1,2}):(?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d)(?:\.(?P<fraction>\d{1,9})\d*)?)?"
     r" ?(?P<half>am|pm)? ?(?:z|utc|(?P<sign>[-+])(?P<zone_hours>\d\d):?(?P<zone_minutes>\d\d))?$",
     re.ASCII,
 )
@@ -48,64 +55,80 @@ def serial(moment: dt.date) -> float:
     return (moment.replace(tzinfo=None) - (moment.utcoffset() or 0 * _DAY) - epoch()) / _DAY
 
 
-def date_readings(text: str, pivot: int = EXCELS_PIVOT) -> dict[str, float]:
+def date_readings(text: str) -> dict[str, float]:
     """What the text means under each order of day and month that it makes sense with."""
-    text, time_of_day = _PREAMBLE.sub("", text.lower()), dt.timedelta()
-    if clock := _TIME.search(text):
-        if not _is_on_the_clock(clock):
-            return {}
-        text, time_of_day = text[: clock.start()], _time_of_day(clock)
-    days: dict[str, dt.datetime | None] = {}
+    values = date_values(Alike(0, text))
+    return {order: value for order, value in values.items() if math.isfinite(value)}
+
+
+def date_values(alike: Alike, pivot: int = EXCELS_PIVOT) -> dict[str, Any]:
+    """The same for texts of one shape, with NaN where there is no such day or time."""
+    text, time_of_day = _PREAMBLE.sub("", alike.text.lower()), 0
+    if clock := ":" in text and _TIME.search(text):
+        text, time_of_day = text[: clock.start()], _time_of_day(alike, clock)
     if clock and not text:
-        days = dict.fromkeys((DAY_FIRST, MONTH_FIRST), epoch())
+        days = [0.0, 0.0]
     elif match := _EITHER_ORDER.fullmatch(text):
-        first, second = int(match[1]), int(match[3])
-        days[DAY_FIRST] = _day(match["year"], second, first, pivot)
-        days[MONTH_FIRST] = _day(match["year"], first, second, pivot)
+        first, second = alike.whole_number(match, 1), alike.whole_number(match, 3)
+        year = _year(alike, match, pivot)
+        days = [_day(year, second, first), _day(year, first, second)]
+    elif match := next(filter(None, (pattern.fullmatch(text) for pattern in _ONE_ORDER)), None):
+        parts = match.re.groupindex
+        day = alike.whole_number(match, "day") if "day" in parts else 1
+        month = (
+            MONTHS.get(match["name"], 0) if "name" in parts else alike.whole_number(match, "month")
+        )
+        days = [_day(_year(alike, match, pivot), month, day)] * 2
     else:
-        days = dict.fromkeys((DAY_FIRST, MONTH_FIRST), _day_in_one_order(text, pivot))
-    return {order: (day - epoch() + time_of_day) / _DAY for order, day in days.items() if day}
+        return {}
+    serials = [(day * _MICROSECONDS_A_DAY + time_of_day) / _MICROSECONDS_A_DAY for day in days]
+    return {DAY_FIRST: serials[0], MONTH_FIRST: serials[1]}
 
 
 def has_the_shape_of_a_date(text: str) -> bool:
     return bool(_DATE_SHAPE.match(text.strip()))
 
 
-def _is_on_the_clock(clock: re.Match[str]) -> bool:
-    """With no date before it, 36:30 is a duration, as it is in Excel."""
-    hour, is_alone = int(clock["hour"]), clock.start() == 0
-    if clock["sign"] and (int(clock["zone_hours"]) > 14 or int(clock["zone_minutes"]) > 59):
-        return False
-    if clock["half"]:
-        return hour <= 12
-    is_midnight = hour == 24 and not int(clock["minute"]) and not float(clock["second"] or 0)
-    return hour < 24 or is_midnight or is_alone
+# The rest take whole numbers, or arrays of them.
 
 
-def _time_of_day(clock: re.Match[str]) -> dt.timedelta:
-    hours, minutes = int(clock["hour"]), int(clock["minute"])
+def _time_of_day(alike: Alike, clock: re.Match[str]) -> Any:
+    """In microseconds. With no date before it, 36:30 is a duration, as it is in Excel."""
+    hours, minutes, seconds, fraction, zone_hours, zone_minutes = (
+        alike.whole_number(clock, part) if clock[part] else 0
+        for part in ("hour", "minute", "second", "fraction", "zone_hours", "zone_minutes")
+    )
+    exists = (minutes < 60) & (seconds < 60) & (zone_hours <= 14) & (zone_minutes < 60)
     if clock["half"]:
+        exists &= hours <= 12
         hours = hours % 12 + (12 if clock["half"] == "pm" else 0)
-    if sign := clock["sign"]:
-        hours -= int(sign + clock["zone_hours"])
-        minutes -= int(sign + clock["zone_minutes"])
-    return dt.timedelta(hours=hours, minutes=minutes, seconds=float(clock["second"] or 0))
+    elif clock.start():
+        exists &= (hours < 24) | ((hours == 24) & (minutes + seconds + fraction == 0))
+    offset = (60 * zone_hours + zone_minutes) * (-1 if clock["sign"] == "-" else 1)
+    nanoseconds = fraction * 10 ** (9 - len(clock["fraction"] or ""))
+    seconds = seconds + 60 * (60 * hours + minutes - offset)
+    return _or_nan(1_000_000 * seconds + (nanoseconds + 500) // 1000, exists)
 
 
-def _day_in_one_order(text: str, pivot: int) -> dt.datetime | None:
-    for pattern in _ONE_ORDER:
-        if match := pattern.fullmatch(text):
-            parts = match.groupdict()
-            month = MONTHS.get(parts["name"], 0) if "name" in parts else int(parts["month"])
-            return _day(parts["year"], month, int(parts.get("day", 1)), pivot)
-    return None
+def _year(alike: Alike, match: re.Match[str], pivot: int) -> Any:
+    year = alike.whole_number(match, "year")
+    return year + 1900 + 100 * (year < pivot) if len(match["year"]) == 2 else year
 
 
-def _day(year_text: str, month: int, day: int, pivot: int) -> dt.datetime | None:
-    year = int(year_text)
-    if len(year_text) == 2:
-        year += 2000 if year < pivot else 1900
-    try:
-        return dt.datetime(year, month, day)
-    except ValueError:
-        return None
+def _day(year: Any, month: Any, day: Any) -> Any:
+    ordinal = _days_before(year, month) + day
+    exists = (year > 0) & (month > 0) & (month <= 12) & (day > 0)
+    exists &= ordinal <= _days_before(year, month + 1)
+    return _or_nan(ordinal - epoch().toordinal(), exists)
+
+
+def _days_before(year: Any, month: Any) -> Any:
+    """From the start of the year 1. Years are counted from March, so that a leap day comes last."""
+    years, months = divmod(12 * year + month - 3, 12)
+    return 365 * years + years // 4 - years // 100 + years // 400 + (153 * months + 2) // 5 - 306
+
+
+def _or_nan(value: Any, exists: Any) -> Any:
+    if isinstance(exists, bool):
+        return float(value) if exists else math.nan
+    return np.where(exists, value, np.nan)

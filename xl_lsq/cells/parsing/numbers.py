@@ -2,6 +2,9 @@
 
 import math
 import re
+from typing import Any
+
+from .shapes import Alike
 
 POINT, COMMA = ".", ","
 
@@ -11,7 +14,8 @@ _SIGNS_AND_SPACES = str.maketrans("−–\xa0\u202f\u2009’", "--   '") | {
 }
 _DRESSED = re.compile(
     r"(?P<sign>[-+]?) ?(?P<currency>[$€£¥₹]?) ?(?P<inner_sign>-?)"
-    r"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.,])?)(?:e(?P<exponent>[-+]?[0-9]{1,3}))?"
+    r"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.,])?)"
+    r"(?:e(?P<exponent_sign>[-+]?)(?P<exponent>[0-9]{1,3}))?"
     r" ?(?:(?P<percent>%)|[$€£¥₹])?(?P<last_sign>-?)",
     re.IGNORECASE,
 )
@@ -38,7 +42,13 @@ _GROUP_MARKS = str.maketrans("", "", ".,' ")
 
 def number_readings(text: str) -> dict[str, float]:
     """What the text means under each decimal mark that it makes sense with."""
-    text = text.translate(_SIGNS_AND_SPACES)
+    values = number_values(Alike(0, text))
+    return {mark: value for mark, value in values.items() if math.isfinite(value)}
+
+
+def number_values(alike: Alike) -> dict[str, Any]:
+    """The same for texts of one shape. A value that is too large is infinite."""
+    text = alike.text if alike.text.isascii() else alike.text.translate(_SIGNS_AND_SPACES)
     inside = re.fullmatch(r"([$€£¥₹]?) *\( *(.*?) *\)( ?[%€]?)", text) if "(" in text else None
     match = _DRESSED.fullmatch("".join(inside.groups()) if inside else text)
     if not match or (match["currency"] and _THOUSANDS.fullmatch(match["digits"])):
@@ -46,13 +56,15 @@ def number_readings(text: str) -> dict[str, float]:
     signs = match["sign"] + match["inner_sign"] + match["last_sign"] + ("-" if inside else "")
     if len(signs) > 1:
         return {}
-    exponent = int(match["exponent"] or 0) - (2 if match["percent"] else 0)
+    power = -2 if match["percent"] else 0
+    if match["exponent"]:
+        power += int(match["exponent_sign"] + "1") * alike.whole_number(match, "exponent")
     readings = {}
     for mark, pattern in _DIGITS.items():
         if digits := pattern.fullmatch(match["digits"]):
             whole, fraction = digits["whole"].translate(_GROUP_MARKS), digits["fraction"] or ""
-            if math.isfinite(value := float(f"{signs}{whole}.{fraction}e{exponent}")):
-                readings[mark] = value
+            size = alike.scaled(whole + fraction, power - len(fraction))
+            readings[mark] = -size if signs == "-" else size
     if POINT in readings and COMMA in match["digits"] and match["currency"] in ("$", "£"):
         return {POINT: readings[POINT]}
     return readings

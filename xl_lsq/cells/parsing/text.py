@@ -2,23 +2,33 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from datetime import date
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ...core.series.calendar import epoch
-from .dates import DAY_FIRST, MONTH_FIRST, date_readings, has_the_shape_of_a_date, serial
-from .numbers import COMMA, POINT, looks_like_a_figure, number_readings
+import numpy as np
+from numpy.typing import NDArray
+
+from ...core.arithmetic.decimals import Floats
+from .dates import (
+    DAY_FIRST,
+    EXCELS_PIVOT,
+    MONTH_FIRST,
+    date_readings,
+    date_values,
+    has_the_shape_of_a_date,
+    serial,
+)
+from .numbers import COMMA, POINT, looks_like_a_figure, number_readings, number_values
+from .shapes import DIGIT, Alike, by_shape, split_by
 
 GAP_MARKERS = ("", "n/a", "na", "-", ".", "null")
-_OTHER_GAPS = ("–", "—", "n.a.", "..", "...", "…", "--")
+_GAPS = {*GAP_MARKERS, "–", "—", "n.a.", "..", "...", "…", "--"}
 _TRUTHS = {"true": 1.0, "false": 0.0}
 _LONGEST_NUMBER = 64
-# Most text is a plain number. Its one group is a point that could separate thousands.
-_PLAIN = re.compile(r"-?(?:[1-9]\d{0,2}(\.)\d{3}|\d{1,30}(?:\.\d{1,30})?)", re.ASCII)
-# A quick pattern for most dates too. It takes days 1 to 28, which every month has.
-_ISO_DAY = re.compile(r"[1-9]\d{3}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])", re.ASCII)
+# Such as a hash or a GUID. In a value, only the T before a time can be a second run of letters.
+_CODE = re.compile(r"\d[a-z]+\d+[a-su-z]+\d")
 _TWO_WAYS = re.compile(r"[.,，．]\d{3}(?!\d)|^\s*\d\d?[-/]\d\d?[-/]", re.MULTILINE)
 _LATER_PIVOT = 60
 _RIVALS = ({POINT, COMMA}, {DAY_FIRST, MONTH_FIRST})
@@ -49,56 +59,77 @@ class Locale(NamedTuple):
     usual_grouping: str | None = None
 
 
-class Readings(NamedTuple):
-    """A set of texts: those that mean one thing, and what the others mean under each convention."""
+class Reading(NamedTuple):
+    """Of one text, or of many of one shape that make sense under the same conventions."""
 
-    settled: dict[str, tuple[Kind, float]]
-    open: dict[str, dict[str, float]]
-    shown: set[str]  # the conventions that some text makes sense under alone
+    places: Any
+    text: str
+    kind: Kind
+    values: dict[str, Any]  # under each convention that it makes sense with
+    is_two_ways: bool = False  # whether those differ
 
 
-def read_texts(texts: Iterable[str], locale: Locale) -> dict[str, tuple[Kind, float]]:
+def read_texts(texts: Sequence[str], locale: Locale) -> tuple[NDArray[np.uint8], Floats]:
     """The kind and value of each text. 31/01/2024 shows how to read 01/02/2024 beside it."""
-    read, doubtful, shown = _first_readings(texts, locale)
+    kinds, values = np.empty(len(texts), np.uint8), np.empty(len(texts))
+    kinds[:], values[:] = Kind.WORD, math.nan
+    shown: set[str] = set()  # the conventions that some text makes sense under alone
+    stated, doubtful, has_dates = {locale.decimal_mark, locale.date_order}, [], False
+    barred = {rival for pair in _RIVALS if stated & pair for rival in pair - stated}
+    for reading in _readings(texts):
+        places, _, kind, found, is_two_ways = reading
+        kinds[places], values[places] = kind, next(iter(found.values()), math.nan)
+        has_dates |= kind == Kind.DATE_TEXT
+        if len(found) == 1:
+            shown.update(found)
+        if is_two_ways or (found and found.keys() <= barred):
+            doubtful.append(reading)
     mark = locale.decimal_mark or _the_one_shown(shown, POINT, COMMA)
     order = locale.date_order or _the_one_shown(shown, DAY_FIRST, MONTH_FIRST)
     is_unshown = not shown & {POINT, COMMA}
-    for text, readings in doubtful.items():
-        if order in readings:
-            read[text] = Kind.DATE_TEXT, readings[order]
-        elif mark in readings:
-            read[text] = Kind.NUMBER_TEXT, readings[mark]
-        elif is_unshown and not mark and POINT in readings and _is_usual(text, locale):
-            read[text] = Kind.NUMBER_TEXT, readings[POINT]
+    for places, text, _, found, _ in doubtful:
+        if order in found:
+            values[places] = found[order]
+        elif mark in found:
+            values[places] = found[mark]
+        elif is_unshown and not mark and POINT in found and _is_usual(text, locale):
+            values[places] = found[POINT]
         else:
-            read[text] = Kind.AMBIGUOUS, math.nan
-    _carry_past_2029(read, order or DAY_FIRST)
-    return read
+            kinds[places], values[places] = Kind.AMBIGUOUS, math.nan
+    if has_dates:
+        _carry_past_2029(texts, np.flatnonzero(kinds == Kind.DATE_TEXT), values, order or DAY_FIRST)
+    return kinds, values
 
 
-def _first_readings(texts: Iterable[str], locale: Locale) -> Readings:
-    found = settled, doubtful, shown = Readings({}, {}, set())
-    first_day, stated = epoch().toordinal(), {locale.decimal_mark, locale.date_order}
-    barred = {rival for pair in _RIVALS if stated & pair for rival in pair - stated}
-    for text in texts:
-        if (plain := _PLAIN.fullmatch(text)) and POINT not in barred:
-            if plain[1]:
-                doubtful[text] = {POINT: float(text), COMMA: float(text.replace(POINT, ""))}
-            else:
-                settled[text] = Kind.NUMBER_TEXT, float(text)
-                if POINT in text:
-                    shown.add(POINT)
-        elif _ISO_DAY.fullmatch(text):
-            settled[text] = Kind.DATE_TEXT, float(date.fromisoformat(text).toordinal() - first_day)
-        else:
-            kind, readings = _readings(text.strip())
-            if len(readings) == 1:
-                shown.update(readings)
-            if len(set(readings.values())) > 1 or (readings and readings.keys() <= barred):
-                doubtful[text] = readings
-            else:
-                settled[text] = kind, next(iter(readings.values()), math.nan)
-    return found
+def _readings(texts: Sequence[str], pivot: int = EXCELS_PIVOT) -> Iterator[Reading]:
+    """Of those that are not just words."""
+    for places, text, digits in by_shape(texts):
+        if len(text := text.strip()) > _LONGEST_NUMBER:
+            continue
+        if (word := text.lower()) in _GAPS:
+            yield Reading(places, text, Kind.GAP, {})
+        elif word in _TRUTHS:
+            yield Reading(places, text, Kind.NUMBER_TEXT, dict.fromkeys(_RIVALS[0], _TRUTHS[word]))
+        elif DIGIT.search(word) and not _CODE.search(word):
+            alike = Alike(places, text, digits)
+            if values := number_values(alike):
+                yield from _that_exist(alike, Kind.NUMBER_TEXT, values)
+            elif values := date_values(alike, pivot):
+                yield from _that_exist(alike, Kind.DATE_TEXT, values)
+
+
+def _that_exist(alike: Alike, kind: Kind, values: dict[str, Any]) -> Iterator[Reading]:
+    places, text, digits = alike
+    if digits is None:
+        if found := {name: value for name, value in values.items() if math.isfinite(value)}:
+            yield Reading(places, text, kind, found, len(set(found.values())) > 1)
+        return
+    each = np.array([np.broadcast_to(value, len(places)) for value in values.values()])
+    exists = np.isfinite(each)
+    differ = exists.all(axis=0) & (each[0] != each[-1])
+    for part in split_by(exists[0] + 2 * exists[-1] + 4 * differ):
+        if found := {name: each[k, part] for k, name in enumerate(values) if exists[k, part[0]]}:
+            yield Reading(places[part], text, kind, found, differ[part[0]])
 
 
 def _is_usual(text: str, locale: Locale) -> bool:
@@ -108,18 +139,19 @@ def _is_usual(text: str, locale: Locale) -> bool:
     return locale.usual_decimal == POINT and not text.rstrip().endswith("€")
 
 
-def _carry_past_2029(read: dict[str, tuple[Kind, float]], order: str) -> None:
+def _carry_past_2029(
+    texts: Sequence[str], dates: NDArray[np.intp], values: Floats, order: str
+) -> None:
     """Excel reads the year 30 as 1930. In a column that runs up to 2029, it is 2030."""
-    serials = [value for kind, value in read.values() if kind == Kind.DATE_TEXT]
+    serials = values[dates]
     start, end, late = (serial(date(year, 1, 1)) for year in (1930, 1900 + _LATER_PIVOT, 2020))
-    if not (serials and start <= min(serials) < end and max(serials) >= late):
+    if not (len(dates) and start <= serials.min() < end and serials.max() >= late):
         return
-    if any(end <= value < serial(date(2000, 1, 1)) for value in serials):
+    if ((end <= serials) & (serials < serial(date(2000, 1, 1)))).any():
         return
-    for text, (kind, value) in read.items():
-        if kind == Kind.DATE_TEXT and value < end:
-            readings = date_readings(text.strip(), _LATER_PIVOT)
-            read[text] = kind, readings.get(order, next(iter(readings.values())))
+    early = dates[serials < end]
+    for places, _, _, found, _ in _readings([texts[k] for k in early.tolist()], _LATER_PIVOT):
+        values[early[places]] = found.get(order, next(iter(found.values())))
 
 
 def may_be_read_two_ways(texts: list[str]) -> bool:
@@ -145,20 +177,6 @@ def describe_fault(text: str) -> str:
     if looks_like_a_figure(text):
         return "is not a plain number. Write it in full, with any unit in the header"
     return "is not a number"
-
-
-def _readings(text: str) -> tuple[Kind, dict[str, float]]:
-    if len(text) > _LONGEST_NUMBER:
-        return Kind.WORD, {}
-    if (word := text.lower()) in GAP_MARKERS or word in _OTHER_GAPS:
-        return Kind.GAP, {}
-    if word in _TRUTHS:
-        return Kind.NUMBER_TEXT, dict.fromkeys((POINT, COMMA), _TRUTHS[word])
-    if readings := number_readings(text):
-        return Kind.NUMBER_TEXT, readings
-    if readings := date_readings(text):
-        return Kind.DATE_TEXT, readings
-    return Kind.WORD, {}
 
 
 def _the_one_shown(shown: set[str], *rivals: str) -> str | None:

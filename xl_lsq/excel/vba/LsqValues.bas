@@ -4,6 +4,9 @@ Option Private Module
 
 Public Const MOST_CELLS As Long = 25000000
 Private Const MOST_CELLS_IN_WIZARD As Long = 50000
+Private Const LONGEST_JOINED As Long = 100
+Private Const JOINED_TEXT As Long = 1
+Private Const OTHER_CELL As Long = 2
 
 Public Function CallFunction(ByVal functionName As String, ByRef arguments As Variant) As Variant
     Dim cellCount As Double
@@ -129,14 +132,19 @@ Public Sub MakeGrid(ByRef values As Variant)
     values = grid
 End Sub
 
-' The numbers go as bytes, which cross to Python several times faster than Variants do.
+' The numbers go as bytes and the texts as one, which cross to Python many times faster than Variants.
+' The place of any other cell holds its kind, or 0 for a blank. Each list starts with a spare item.
 Private Function Pack(ByRef values As Variant) As Variant
     Dim numbers() As Double
-    Dim places() As Long
+    Dim places() As Double
+    Dim texts() As String
     Dim others() As Variant
+    Dim separator As String
     Dim i As Long
     Dim j As Long
     Dim place As Long
+    Dim placeCount As Long
+    Dim textCount As Long
     Dim otherCount As Long
     Dim columnCount As Long
     If Not IsArray(values) Then
@@ -144,27 +152,45 @@ Private Function Pack(ByRef values As Variant) As Variant
         Exit Function
     End If
     MakeGrid values
+    separator = Chr$(31)
     columnCount = UBound(values, 2) - LBound(values, 2) + 1
     ReDim numbers(0 To columnCount * (UBound(values, 1) - LBound(values, 1) + 1) - 1)
-    ReDim places(0 To 1)
-    ReDim others(0 To 1)
+    ReDim places(0 To 0)
+    ReDim texts(0 To 0)
+    ReDim others(0 To 0)
     For i = LBound(values, 1) To UBound(values, 1)
         For j = LBound(values, 2) To UBound(values, 2)
             If VarType(values(i, j)) = vbDouble Then
                 numbers(place) = values(i, j)
             Else
-                If otherCount > UBound(places) Then
-                    ReDim Preserve places(0 To 2 * otherCount)
-                    ReDim Preserve others(0 To 2 * otherCount)
+                placeCount = placeCount + 1
+                If placeCount > UBound(places) Then ReDim Preserve places(0 To 2 * placeCount)
+                places(placeCount) = place
+                If CanJoin(values(i, j), separator) Then
+                    numbers(place) = JOINED_TEXT
+                    textCount = textCount + 1
+                    If textCount > UBound(texts) Then ReDim Preserve texts(0 To 2 * textCount)
+                    texts(textCount) = values(i, j)
+                ElseIf Not IsEmpty(values(i, j)) Then
+                    numbers(place) = OTHER_CELL
+                    otherCount = otherCount + 1
+                    If otherCount > UBound(others) Then ReDim Preserve others(0 To 2 * otherCount)
+                    others(otherCount) = values(i, j)
                 End If
-                places(otherCount) = place
-                others(otherCount) = values(i, j)
-                otherCount = otherCount + 1
             End If
             place = place + 1
         Next j
     Next i
-    Pack = Array(PACKED_RANGE, columnCount, BytesOf(numbers), otherCount, places, others)
+    ReDim Preserve places(0 To placeCount)
+    ReDim Preserve texts(0 To textCount)
+    ReDim Preserve others(0 To otherCount)
+    Pack = Array(PACKED_RANGE, columnCount, BytesOf(numbers), BytesOf(places), Join(texts, separator), others)
+End Function
+
+' Long texts go apart, so that the joined one stays within memory.
+Private Function CanJoin(ByRef cell As Variant, ByRef separator As String) As Boolean
+    If VarType(cell) <> vbString Then Exit Function
+    CanJoin = Len(cell) <= LONGEST_JOINED And InStr(cell, separator) = 0
 End Function
 
 ' Python sends every number as a Double, so a Long can only be an error's number.
