@@ -91,4 +91,4 @@ def test_more_labels_for_periods_than_the_limit_are_refused():
 def test_too_much_text_is_refused_only_where_a_sheet_waits(limit, monkeypatch):
     monkeypatch.setattr(f"xl_lsq.cells.block.{limit}", 2)
     assert "the limit is 2" in evaluate("LSQ_SLOPE", [2, 4, 8], ["1", "2", "4"]).reason
-    assert xl_lsq.fit(["1", "2", "4"], [2, 4, 8]).slope == 2
+    assert xl_lsq.fit(["1", "2", "4"], [2, 4, 8]).coefficients[1] == 2

@@ -95,7 +95,7 @@ class Block:
         marks[0].put(places, kinds := kinds[codes])
         marks[1].put(places, np.fromiter(cells, object)[codes])
         if any(isinstance(cell, CellError) and cell.reason for cell in cells):
-            errors = np.flatnonzero(kinds == Kind.ERROR)  # which are equal whatever their reasons
+            errors = np.flatnonzero(kinds == Kind.ERROR).tolist()  # equal whatever their reasons
             marks[1].put(places[errors], np.fromiter((convert(others[k]) for k in errors), object))
         return cls(values, marks)
 
