@@ -26,11 +26,10 @@ _FLAGS = ("", "outlier", "influential", "outlier, influential")
 def residuals(analysis: Analysed) -> Result:
     """Each row's fit, residual, studentized residual, leverage, Cook's distance and flag."""
     data, fit = analysis
-    fitted = fit.fitted()
     found, inference = upheld_flags(fit, lambda: cycles_in(data, fit.sample.kept)), fit.inference
     flag_numbers = found.is_outlier + 2 * found.is_influential
     figures = [
-        fitted,
+        fit.predict(fit.sample.x),
         fit.residuals,
         inference.studentized_residuals,
         inference.leverages,

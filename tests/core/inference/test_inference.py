@@ -32,7 +32,7 @@ def messy(weights):
     [
         ("hc1", "HC1", {}),
         ("HC3", "HC3", {}),
-        ("hac 4", "HAC", {"maxlags": 4}),
+        *((f"hac {lags}", "HAC", {"maxlags": lags}) for lags in (0, 1, 4, 6, 7, 12, 22)),
         ("hac", "HAC", {"maxlags": 3}),
     ],
 )

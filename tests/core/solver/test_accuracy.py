@@ -104,6 +104,22 @@ def test_logarithms_of_nearly_equal_numbers(model):
     assert digits(fit.standard_errors[1], exact.standard_errors[1]) >= 13
 
 
+@pytest.mark.parametrize("growth", [0.3, 0.8, 9, -200])
+@pytest.mark.parametrize(("start", "size"), [(0, 1.0), (45_658, 3e9), (-50, 1e-100)])
+def test_long_exponentials_over_any_range_of_y(growth, start, size):
+    random = np.random.default_rng(4)
+    x = start + random.uniform(0, 100, 1100)
+    y = size * np.exp(growth * (x - start) / 100 + 0.03 * random.normal(size=1100))
+    with decimal.localcontext(prec=40):
+        exact = exact_fit([x], [Decimal(value).ln() for value in y])
+        ratios = [(-Decimal(r.numerator) / r.denominator).exp() for r in exact.residuals]
+        sse = sum((Decimal(value) * (1 - r)) ** 2 for value, r in zip(y, ratios, strict=True))
+    fit = xl_lsq.fit(x, y, "exp")
+    assert digits(fit.coefficients[1], exact.coefficients[1]) >= 15
+    assert digits(fit.standard_errors[1], exact.standard_errors[1]) >= 13
+    assert digits(fit.sse, sse) >= (13 if abs(growth) < 10 else 12)
+
+
 @pytest.mark.parametrize("weights", [None, [0.3, 2, 7, 0.1]])
 def test_what_is_exactly_zero_shows_as_zero(weights):
     fit = xl_lsq.fit([1, 2, 3, 7], [3, 12, 27, 147], "quadratic", weights)

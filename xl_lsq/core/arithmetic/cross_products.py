@@ -22,7 +22,7 @@ from .double_double import DoubleDouble, two_sum
 # they do for a column of a few repeated values. It is usually a thousand times less.
 _DOT_ROUNDING = 2.0**-47
 _GRID = 2.0**-26  # a slice's spacing over its column's norm, so that products sum within 53 bits
-_ROUNDER = 1.5 * 2.0**52  # (v + c) − c is v rounded to a grid, where c is this times its spacing
+ROUNDER = 1.5 * 2.0**52  # (v + c) − c is v rounded to a grid, where c is this times its spacing
 # Up to this many slices, matrix-vector products beat BLAS's matrix product.
 _NARROW = 32
 # Up to these sizes, setting up the blocks would take longer than the sums.
@@ -70,7 +70,7 @@ def _of_few_rows(columns: list[DoubleDouble], rms_bounds: Sequence[float], n: in
     parts[0] = 1
     for j, (high, _) in enumerate(columns):
         remainders[j] = high
-    rounders = np.array([_ROUNDER * _grid(rms_bound, n) for rms_bound in rms_bounds])[:, None]
+    rounders = np.array([ROUNDER * _grid(rms_bound, n) for rms_bound in rms_bounds])[:, None]
     np.add(remainders, rounders, leading)
     leading -= rounders
     remainders -= leading
@@ -97,7 +97,7 @@ def stacked_cross_products(stack: Floats) -> tuple[Floats, Floats, Floats]:
     Gives the exact leading part of the sums, the rest of them, and their accuracy.
     """
     squares = np.vecdot(stack, stack)
-    rounders = np.ldexp(_ROUNDER * _GRID, np.frexp(np.sqrt(squares))[1])[..., None]
+    rounders = np.ldexp(ROUNDER * _GRID, np.frexp(np.sqrt(squares))[1])[..., None]
     leading = (stack + rounders) - rounders
     remainders = stack - leading
     shares = np.vecdot(remainders, remainders) / squares
@@ -118,7 +118,7 @@ def _rounders(rms_bound: float, n: int, slices: int) -> list[Floats]:
     rounders = []
     for _ in range(slices):
         grid = _grid(rms_bound, n)
-        rounders.append(np.array(_ROUNDER * grid))
+        rounders.append(np.array(ROUNDER * grid))
         rms_bound = grid / 2
     return rounders
 

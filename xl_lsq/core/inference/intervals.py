@@ -112,10 +112,13 @@ def _long_run_variance(moves: Floats, window: int) -> float:
 
     So the weighted sum of their products is that of the squares of every window's total.
     """
-    running = np.zeros(len(moves) + 2 * window - 1)
-    np.cumsum(moves, out=running[window : window + len(moves)])
-    running[window + len(moves) :] = running[window + len(moves) - 1]
-    totals = running[window:] - running[:-window]
+    # A window's total is made of runs of 1, 2, 4… rows, by the binary digits of its length.
+    runs, totals = np.pad(moves, window - 1), np.zeros(len(moves) + window - 1)
+    for length in (1 << digit for digit in range(window.bit_length())):
+        if window & length:
+            totals += runs[window % length :][: len(totals)]
+        if 2 * length <= window:
+            runs = runs[:-length] + runs[length:]
     return float(totals @ totals) / window
 
 

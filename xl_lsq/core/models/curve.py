@@ -98,9 +98,6 @@ class Curve(ABC):
         with np.errstate(all="ignore"):
             return self._find_residuals()
 
-    def fitted(self) -> Floats:
-        return self.predict(self.sample.x)
-
     def _find_residuals(self) -> Floats:
         return self.sample.y - self.predict(self.sample.x)
 

@@ -97,12 +97,6 @@ class Fit:
             on_scale = self.scale.residuals_on_scale(self.residuals, self.sample.y)
             return in_sigmas(self.sample.whitened(on_scale), self.df)
 
-    def fitted(self) -> Floats:
-        """`predict` at the sample's own x. Ask for it before the residuals, which it also finds."""
-        with np.errstate(all="ignore"):
-            y = self.curve.fitted()
-        return np.where(self.scale.is_out_of_range(y), np.nan, y)
-
     def predict(self, x: Floats) -> Floats:
         """y at each new x, where `x[j]` is variable j. NaN where no double is the answer."""
         with np.errstate(all="ignore"):

@@ -79,9 +79,6 @@ class LinearCurve(Curve):
 class LeastSquaresCurve(LinearCurve):
     """The solver's own answer, whose sums of squares are known exactly and give an F test."""
 
-    def fitted(self) -> Floats:
-        return self.least_squares.fitted()
-
     def _find_residuals(self) -> Floats:
         return self.least_squares.residuals()
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from ..arithmetic import double_double
 from ..arithmetic.blocks import row_blocks
+from ..arithmetic.combinations import combine
 from ..arithmetic.cross_products import CrossProducts, cross_products
-from ..arithmetic.decimals import Decimals, Floats
+from ..arithmetic.decimals import Decimals, Floats, precise
 from ..arithmetic.double_double import DoubleDouble
 from .sample import Sample
 from .scaling import Axis, scale_to_one
@@ -57,10 +58,8 @@ class Design:
         rms_bounds = [*self.terms.rms_bounds, self.response.rms_bound]
 
         def columns(rows: slice) -> list[DoubleDouble]:
-            # numpy is slow on strided data, and slicing reads each column twice.
-            block = x[:, rows] if x.strides[1] == x.itemsize else x[:, rows].copy()
             placed = self._log_y[rows] if self.response.is_log else self.response.place(y[rows])
-            return [*self.terms.of_data(block), (placed, None)]
+            return [*self.terms.of_data(_contiguous(x[:, rows])), (placed, None)]
 
         if weights is None:
             return cross_products(columns, rms_bounds, len(y), slices)
@@ -75,29 +74,26 @@ class Design:
         sums, accuracy = cross_products(whitened, rms_bounds, len(y), slices)
         return CrossProducts(sums[1:, 1:], accuracy)
 
+    @precise
     def predict(self, coefficients: Decimals, x: Floats) -> Floats:
         """y at each new x, from working coefficients."""
-        pairs = [double_double.from_decimal(coefficient) for coefficient in coefficients]
+        uncentred = [coefficients[0] + Decimal(self.response.centre), *coefficients[1:]]
+        pairs = [double_double.from_decimal(coefficient) for coefficient in uncentred]
         predictions = np.empty(x.shape[1])
         for rows in row_blocks(len(predictions), len(pairs)):
-            fitted = combine(pairs, self.terms.of_any(x[:, rows]))
-            predictions[rows] = self.response.restore(fitted)
+            fitted = combine(pairs, self.terms.of_any(_contiguous(x[:, rows])))
+            predictions[rows] = self.response.unscaled(fitted)
         return predictions
 
-    def working_residuals(self, coefficients: Decimals, fitted: Floats | None = None) -> Floats:
-        """On the working scale. Double-double arithmetic keeps y − ŷ from cancelling.
-
-        The same pass fills `fitted` with what `predict` would give.
-        """
-        negated = [double_double.from_decimal(c.copy_negate()) for c in coefficients]
+    def working_residuals(self, coefficients: Decimals) -> Floats:
+        """On the working scale, and with no digits lost where y − ŷ cancels."""
+        pairs = [*(double_double.from_decimal(c.copy_negate()) for c in coefficients), (1.0, None)]
         x, y, axis = self.sample.x, self.sample.y, self.response
         working_residuals = np.empty(len(y))
-        for rows in row_blocks(len(y), len(negated)):
-            high, low = combine(negated, self.terms.of_any(x[:, rows]))
+        for rows in row_blocks(len(y), len(pairs)):
             placed = (self._log_y[rows], None) if axis.is_log else axis.place_any(y[rows])
-            np.add(*double_double.add((high, low), placed), out=working_residuals[rows])
-            if fitted is not None:
-                fitted[rows] = axis.restore((-high, -low))
+            columns = [*self.terms.of_any(_contiguous(x[:, rows])), placed]
+            working_residuals[rows] = combine(pairs, columns, axis.rms_bound * axis.is_log)
         return working_residuals
 
     def in_y(self, working_residuals: Floats) -> Floats:
@@ -110,9 +106,6 @@ class Design:
         return np.negative(found, out=found)
 
 
-def combine(coefficients: list[DoubleDouble], terms: list[DoubleDouble]) -> DoubleDouble:
-    """The first coefficient, plus each of the others times its term."""
-    total = coefficients[0]
-    for coefficient, term in zip(coefficients[1:], terms, strict=True):
-        total = double_double.add(total, double_double.multiply(coefficient, term))
-    return total
+def _contiguous(block: Floats) -> Floats:
+    """numpy is slow on strided data, and slicing reads each column several times."""
+    return block if block.strides[1] == block.itemsize else block.copy()

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..arithmetic import double_double
 from ..arithmetic.blocks import row_blocks
+from ..arithmetic.combinations import combine
 from ..arithmetic.decimals import (
     UNDEFINED,
     ZERO,
@@ -23,7 +24,6 @@ from ..arithmetic.decimals import (
     rough_root,
     rough_roots,
 )
-from .design import combine
 from .normal_equations import Solution
 from .work import pay_for_long_products
 
@@ -116,7 +116,7 @@ class Regression:
                 highs = np.array([np.ones(len(terms[0][0])), *(high for high, _ in terms)])
                 np.matmul(basis.T, highs, out=found[:, rows])
                 for j, column in doubled.items():
-                    found[j, rows] = np.add(*combine(column, terms[: len(column) - 1]))
+                    found[j, rows] = combine(column, terms[: len(column) - 1])
         return found
 
     @cached_property
@@ -135,14 +135,6 @@ class Regression:
             return np.zeros(self.solution.design.sample.n)
         with np.errstate(all="ignore"):
             return self.solution.design.working_residuals(self.solution.working)
-
-    def fitted(self) -> Floats:
-        """In y's own units. The same pass gives the residuals, which are kept for later."""
-        fitted = np.empty(self.solution.design.sample.n)
-        residuals = self.solution.design.working_residuals(self.solution.working, fitted)
-        if self.solution.sse:
-            vars(self).setdefault("_working_residuals", residuals)
-        return fitted
 
     def residuals(self) -> Floats:
         """In y's own units."""

@@ -23,7 +23,8 @@ class Axis(NamedTuple):
     rms_bound: float  # a bound on the root mean square of the data's working values
     scale: float = 1.0  # a power of two
     centre: float = 0.0
-    reference: float | None = None  # the least value, so that log1p's argument is not negative
+    reference: float | None = None
+    is_narrow: bool = False  # whether the logarithms differ so little that they need log1p
 
     @property
     def is_log(self) -> bool:
@@ -32,23 +33,24 @@ class Axis(NamedTuple):
     def place(self, values: Floats) -> Floats:
         """Working values for the data that the axis was made for."""
         if self.reference is not None:
-            return np.log1p((values - self.reference) / self.reference)
+            if self.is_narrow:
+                return np.log1p((values - self.reference) / self.reference)
+            return np.log(values / self.reference)
         if self.scale != 1:
             values = values * self.scale
         return values - self.centre if self.centre else values
 
     def place_any(self, values: Floats) -> DoubleDouble:
         """Working values for new numbers, which may not centre exactly in one double."""
-        if self.reference is not None:
+        if self.reference is not None and self.is_narrow:
             return _log_ratio(values, self.reference), None
         if self.centre:
             return double_double.two_sum(values * self.scale, -self.centre)
         return self.place(values), None
 
-    def restore(self, working: DoubleDouble) -> Floats:
-        high, low = double_double.add(working, (self.centre, None)) if self.centre else working
-        total: Floats = high + low
-        return total / self.scale if self.reference is None else self.reference * np.exp(total)
+    def unscaled(self, values: Floats) -> Floats:
+        """The user's values, from working values that have their centre added back."""
+        return values / self.scale if self.reference is None else self.reference * np.exp(values)
 
     @property
     def unit(self) -> Decimal:
@@ -89,7 +91,11 @@ def median_axis(values: Floats) -> Axis:
 
 
 def log_axis(lowest: float, highest: float) -> Axis:
-    return Axis(float(_log_ratio(np.array(highest), lowest)), reference=lowest)
+    if highest < 2 * lowest:
+        return Axis(math.log1p((highest - lowest) / lowest), reference=lowest, is_narrow=True)
+    # Dividing by a power of two is exact, and log takes half the time of log1p.
+    middle = math.ldexp(1.0, min(round((math.log2(lowest) + math.log2(highest)) / 2), 1023))
+    return Axis(math.log(max(highest / middle, middle / lowest)), reference=middle)
 
 
 def scale_to_one(size: float) -> float:

@@ -9,7 +9,7 @@ from ..arithmetic.blocks import LONGEST_BLOCK, row_blocks
 from ..arithmetic.decimals import Floats
 
 _SLACK = 1.001  # for rounding in a sum of squares
-_ROWS_AS_ONE = 80
+_ROWS_AS_ONE, _STRETCH = 80, 2**16
 
 
 class Span(NamedTuple):
@@ -49,7 +49,14 @@ def tight_spans(variables: Floats) -> list[Span]:
         return [Span(row.item(row.argmin()), row.item(row.argmax())) for row in rows]
     if n and _are_interleaved(variables):
         return [Span(span.lowest, span.highest) for span in _interleaved_spans(variables)]
-    return [Span(float(row.min(initial=np.inf)), float(row.max(initial=-np.inf))) for row in rows]
+    return [*map(_long_span, rows)]
+
+
+def _long_span(values: Floats) -> Span:
+    """A stretch at a time, so that the search for the greatest finds it in the cache."""
+    stretches = (values[start : start + _STRETCH] for start in range(0, len(values), _STRETCH))
+    ends = np.array([(stretch.min(), stretch.max()) for stretch in stretches])
+    return Span(float(ends.min(initial=np.inf)), float(ends.max(initial=-np.inf)))
 
 
 def _are_interleaved(variables: Floats) -> bool:
