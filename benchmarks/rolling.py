@@ -1,4 +1,4 @@
-"""`xl_lsq.rolling`: its speed on a million rows, and its digits where rolling sums fail."""
+"""`xl_lsq.rolling`: its speed, and its digits where rolling sums fail."""
 
 import warnings
 from collections.abc import Iterator
@@ -21,6 +21,17 @@ def _pandas(x: Any, y: Any, window: int) -> Any:
     return (across.cov(pd.Series(y)) / across.var()).to_numpy()
 
 
+def _pandas_in_full(x: Any, y: Any, window: int) -> Any:
+    """The five figures that `xl_lsq.rolling` gives."""
+    across, up = pd.Series(x).rolling(window), pd.Series(y).rolling(window)
+    mean, spread, total = across.mean(), across.var(), up.var()
+    slope = across.cov(pd.Series(y)) / spread
+    left = total - slope**2 * spread
+    variance = left / spread / (window - 2)
+    errors = np.sqrt(variance * (mean**2 + spread * (1 - 1 / window))), np.sqrt(variance)
+    return up.mean() - slope * mean, slope, *errors, 1 - left / total
+
+
 def _statsmodels(x: Any, y: Any, window: int) -> Any:
     return RollingOLS(y, sm.add_constant(x), window).fit().params[:, 1]
 
@@ -32,9 +43,11 @@ def _ours(x: Any, y: Any, window: int) -> Any:
 def _races() -> Iterator[list[str]]:
     x, noise = np.random.default_rng(0).normal(size=(2, 1_000_000))
     y = 1.2 * x + noise
-    for window in (20, 250, 50_000):
-        times = medians(partial(_pandas, x, y, window), partial(_ours, x, y, window))
-        yield race_row(f"1,000,000 rows, window {window:,}", "pandas cov/var", times, 1.5)
+    for n, window in ((250, 20), (2500, 250), (10**6, 20), (10**6, 250), (10**6, 50_000)):
+        ways = (partial(way, x[:n], y[:n], window) for way in (_pandas, _pandas_in_full, _ours))
+        work, (slope_alone, in_full, ours) = f"{n:,} rows, window {window:,}", medians(*ways)
+        yield race_row(work, "pandas cov/var", [slope_alone, ours], 1.5)
+        yield race_row(work, "pandas, all five figures", [in_full, ours], None)
     part = x[:50_000], y[:50_000], 250
     times = medians(partial(_statsmodels, *part), partial(_ours, *part))
     yield race_row("50,000 rows, window 250", "`RollingOLS`", times, 100)

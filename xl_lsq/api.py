@@ -112,6 +112,7 @@ def lms(x: Any, y: Any, rate: float | None = None) -> LmsResult:
     return LmsResult(least_mean_squares(_observations(x, y, None).sample, checked, None, False))
 
 
+@patiently()
 def rolling(x: Any, y: Any, window: int) -> Windows:
     """LSQ_ROLLING: `coefficients`, `standard_errors` and `r2`, with a row for each row of data."""
     data = _observations(x, y, None)

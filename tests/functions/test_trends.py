@@ -36,9 +36,20 @@ def test_rolling_keeps_its_digits_at_a_high_level_and_around_an_outlier(window, 
     assert_windows_exact(x, y, window, range(max(window - 1, width + 1), 75))
 
 
-def test_rolling_across_many_blocks():
-    x, noise = np.random.default_rng(1).normal(size=(2, 50_003))
-    assert_windows_exact(x[None], 1 + 2 * x + noise, 60, [59, 15_959, 15_960, 16_000, 50_002])
+@pytest.mark.parametrize("window", [60, 67, 250, 1511])
+def test_rolling_across_many_blocks(window):
+    x, noise = np.random.default_rng(1).normal(size=(2, 110_003))
+    x[70_000] = 1e9
+    edge = 50_000 // window * window  # where the second stretch of blocks starts
+    ends = [window - 1, window, edge - 1, edge, 70_001, 70_000 + window, 110_002]
+    assert_windows_exact(x[None], 1 + 2 * x + noise, window, ends)
+
+
+@pytest.mark.parametrize("window", [0, 65, 67, 80, 131, 132])
+def test_every_window_of_blocks_that_are_cut_into_runs(window):
+    a, b, noise = np.random.default_rng(window).normal(size=(3, 132))
+    x, y = np.array([a.cumsum(), b]), 1 + a.cumsum() - b + noise
+    assert_windows_exact(x, y, window, range(max(window - 1, 3), 132))
 
 
 def test_rolling_passes_over_gaps_and_stands_level_with_its_rows():
@@ -157,3 +168,11 @@ def test_the_channel_and_growth_of_freds_yields():
 
 def test_high_low_averages_a_tie():
     assert evaluate("LSQ_HIGH_LOW", [[10, 100], [30, 190], [30, 210], [20, 999]]) == [[50, 5]]
+
+
+def test_a_formula_refuses_too_many_perfect_windows_but_not_a_long_growing_one():
+    x, noise = np.split(np.random.default_rng(3).normal(size=(27_000, 21)), [20], axis=1)
+    y = x.sum(axis=1, keepdims=True)
+    assert "xl_lsq.rolling in Python" in evaluate("LSQ_ROLLING", 50, y, x).reason
+    last = evaluate("LSQ_ROLLING", 0, y + noise, x)[-1]
+    assert last[:21] == pytest.approx(sm.OLS(y + noise, sm.add_constant(x)).fit().params, 1e-10)
