@@ -25,7 +25,7 @@ from ..core.inference.statistics import statistic_or_nan
 from ..core.inference.subsets import Search
 from ..core.models.equations import ALL_DIGITS
 from ..core.models.fit import Fit, Model, attempt, attempt_each
-from ..core.models.linear import LINEAR
+from ..core.models.linear import EXP, LINEAR, LOG, POWER
 from ..core.models.names import NAMED_MODELS
 from ..core.solver.batch import BatchFit, batch_fits
 from ..core.solver.sample import Sample
@@ -46,6 +46,7 @@ from .parameters import (
 
 MAX_GROUPS, MAX_Y_COLUMNS, MAX_EACH_FIGURES = 10_000, 10_000, 50_000_000
 _CURVES = ("quadratic", "exp", "power", "log")
+_LINES = (LINEAR, EXP, POWER, LOG)  # which are solved in batches
 _CRITERION = word("criterion", '"bic" (the default), "aic" or "adj_r2".', "bic", "aic", "adj_r2")
 
 
@@ -176,7 +177,8 @@ def _fitted_figures(
     If every fit failed, the first failure is the whole result.
     """
     readable = [sample for sample in samples if isinstance(sample, Sample)]
-    batch = batch_fits(readable) if model is LINEAR and errors in (None, CLASSIC) else {}
+    line = next((line for line in _LINES if line is model and errors in (None, CLASSIC)), None)
+    batch = batch_fits(readable, logs_x=line.logs_x, logs_y=line.logs_y) if line else {}
     # Sandwich errors are about as much work again as the fits.
     limit = WORK_PER_CALL if errors in (None, CLASSIC) else WORK_PER_CALL / 2
     others = iter(attempt_each(model, [s for i, s in enumerate(readable) if i not in batch], limit))
@@ -185,7 +187,7 @@ def _fitted_figures(
     first = next((fit for fit in fits if not isinstance(fit, LsqError)), fits[0])
     if isinstance(first, LsqError):
         raise first
-    names = first.names if isinstance(first, Fit) else LINEAR.names(readable[0])
+    names = first.names if isinstance(first, Fit) else (line or LINEAR).names(readable[0])
 
     def figures(fit: BatchFit | Fit | LsqError) -> list[Cell]:
         if isinstance(fit, BatchFit):

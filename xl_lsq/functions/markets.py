@@ -1,8 +1,9 @@
 """Markets: returns and betas from lists of prices."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import Annotated, Any, NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -99,9 +100,15 @@ def returns(
     return dated_result(found, axis, header)
 
 
-class _RiskFree(NamedTuple):
+@dataclass(frozen=True)
+class _RiskFree:
     cells: Block | None
     rates: str | None
+
+    @cached_property
+    def _table(self) -> dated.Dated:
+        assert self.cells
+        return read_dated(self.cells, "risk_free").table.complete()
 
     def yearly(self, days: Days | None) -> Floats | float:
         """For each period between the days: the latest rate known at its start."""
@@ -112,7 +119,7 @@ class _RiskFree(NamedTuple):
             if abs(rate := read_number(self.cells, "risk_free")) > 1 and not self.rates:
                 raise LsqError(NUM, "risk_free must be a fraction, such as 0.04 for 4%.")
             return rate / scale
-        table = read_dated(self.cells, "risk_free").table.complete()
+        table = self._table
         if days is None or len(table.values) > 1:
             raise LsqError(VALUE, "A block of rates must be date, rate, and the prices dated too.")
         if not len(table.days) or table.days[0] > days[1]:
@@ -154,12 +161,13 @@ def _of_prices(
     refuse_past(MAX_PRICES, count * longest, "This beta", "for assets times dates")
     if len(index.table.values) > 1:
         raise LsqError(VALUE, "market must be two columns: date and price.")
-    for j, values in enumerate(assets.table.values):
+    market_prices = index.table.complete()
+    for j, values in enumerate(np.ascontiguousarray(assets.table.values)):
         name = assets.header[j + 1] if assets.header else ""
         try:
             # Each asset is joined alone, so that one's gap costs the others nothing.
-            pair = [replace(assets.table, values=values[None]), index.table]
-            prices = dated.joined([table.complete() for table in pair], unit)
+            own_prices = replace(assets.table, values=values[None]).complete()
+            prices = dated.joined([own_prices, market_prices], unit)
             if len(prices.days) < 3:
                 raise LsqError(DIV0, "A beta needs prices on at least three common dates.")
         except LsqError as error:

@@ -76,3 +76,47 @@ def test_columns_with_gaps_and_faults_keep_their_places():
         assert row[1:] == [
             pytest.approx(c, rel=1e-14) if type(c) is float else c for c in alone[1][1:]
         ]
+
+
+@pytest.mark.parametrize("spread", [1, 30])
+def test_weighted_fits_have_thirteen_digits(spread):
+    random, samples = np.random.default_rng(spread), []
+    for n in random.integers(6, 40, size=30):
+        x, weights = 45719 + random.normal(size=(2, n)), 1e50 * 2 ** random.uniform(0, spread, n)
+        samples.append(Sample(x, x[0] - 2 * x[1] + random.normal(size=n), weights, ("x", "x")))
+    fits = batch_fits(samples)
+    assert len(fits) >= 15
+    for index, fit in fits.items():
+        x, y, weights = samples[index].x, samples[index].y, samples[index].weights
+        exact = exact_fit(list(x), y, weights=weights)
+        t = np.array(exact.coefficients, float) / np.array(exact.standard_errors, float)
+        assert digits(fit.coefficients, exact.coefficients) >= 13
+        assert digits(fit.t_ratios, t) >= 13
+        assert digits(fit.r2, 1 - exact.sse / exact_fit([], y, weights=weights).sse) >= 13
+
+
+@pytest.mark.parametrize("weights", [None, "1/y", "a range"])
+@pytest.mark.parametrize("start", [1, 45719])
+@pytest.mark.parametrize("model", ["linear", "exp", "power", "log"])
+def test_many_columns_are_as_each_is_alone(model, start, weights):
+    random = np.random.default_rng(start)
+    x = start * (1 + np.sort(random.uniform(0, 2, 15)))
+    ys = 50 * np.exp(x[:, None] / start + random.normal(size=(15, 30)) / 9)
+    ys[2, 0], ys[3, 1], ys[:, 2], ys[:, 3], ys[:9, 4] = -1, 0, 7, 1e250 * ys[:, 3], np.nan
+    weights = random.uniform(1, 9, 15) if weights == "a range" else weights
+    many = evaluate("LSQ_EACH", ys, x, model, weights)
+    for j in range(30):
+        alone = evaluate("LSQ_EACH", ys[:, [j, 9]], x, model, weights)
+        if isinstance(alone, CellError):
+            assert isinstance(many, CellError)
+            continue
+        assert many[0] == alone[0]
+        assert many[j + 1][1:] == [
+            pytest.approx(c, rel=1e-14) if type(c) is float else c for c in alone[1][1:]
+        ]
+
+
+def test_fits_in_logarithms_are_in_the_batch():
+    x = np.arange(1.0, 9)
+    samples = [sample_of([x], 5 * x**2 + k * (-1) ** x) for k in np.linspace(1, 2, 20)]
+    assert len(batch_fits(samples, logs_x=True, logs_y=True)) == 20

@@ -29,10 +29,15 @@ class Dated:
     unit: str = "day"  # what each row stands for
 
     def __getitem__(self, rows: NDArray[np.intp] | slice) -> Self:
-        return replace(self, days=self.days[rows], x=self.x[rows], values=self.values[:, rows])
+        # take is several times as quick as indexing both axes.
+        values = self.values[:, rows] if isinstance(rows, slice) else self.values.take(rows, axis=1)
+        return type(self)(self.days[rows], self.x[rows], values, self.unit)
+
+    def where(self, is_kept: NDArray[np.bool_]) -> Self:
+        return self if is_kept.all() else self[is_kept.nonzero()[0]]
 
     def complete(self) -> Self:
-        return self[np.flatnonzero(~np.isnan(self.values).any(axis=0))]
+        return self.where(~np.isnan(self.values).any(axis=0))
 
     def is_one_row_each(self, unit: str) -> bool:
         return calendar.first_repeat(period_numbers(self.days, unit)) is None
@@ -97,8 +102,10 @@ def _matched(tables: Sequence[Dated], unit: str) -> list[Dated]:
         if tables[index] is not table:
             _stop_early(tables[index].values, tables[index].days - priced)
         periods.append(period_numbers(tables[index].days, unit))
+    if all(np.array_equal(own, periods[0]) for own in periods[1:]):
+        return tables
     common = reduce(partial(np.intersect1d, assume_unique=True), periods)
-    return [table[np.searchsorted(own, common)] for table, own in zip(tables, periods, strict=True)]
+    return [t.where(np.isin(own, common)) for t, own in zip(tables, periods, strict=True)]
 
 
 def coarsest(*units: str) -> str:
@@ -128,6 +135,6 @@ def joined(tables: Sequence[Dated], unit: str, *, by_period: bool = False) -> Da
             tables[index] = table
     tables = _matched(tables, meeting)
     values = np.vstack([table.values for table in tables])
-    if not len(rows := np.flatnonzero(~np.isnan(values).all(axis=0))):
+    if not (has_value := ~np.isnan(values).all(axis=0)).any():
         raise LsqError(NA, "The tables have no date in common.")
-    return _matched([replace(tables[finest_of(tables)], values=values)[rows]], unit)[0]
+    return _matched([replace(tables[finest_of(tables)], values=values).where(has_value)], unit)[0]

@@ -27,10 +27,10 @@ class Eliminations(NamedTuple):
     kept: list[Any]
 
 
-def eliminate_each(sums: Sums, origins: Floats, counts: Any) -> Eliminations:
-    """The sums are over `counts` rows, of each variable less its origin."""
-    y = len(origins) - 1
-    means = [sums[i,] / counts for i in range(y + 1)]
+def eliminate_each(sums: Sums, origins: Any, totals: Any) -> Eliminations:
+    """The sums are of each variable less its origin. `totals` are those of the rows' weights."""
+    y, counts = len(origins) - 1, rounded(totals)
+    means = [sums[i,] / totals for i in range(y + 1)]
     left = {key: total - sums[key[0],] * means[key[1]] for key, total in sums.items() if key[1:]}
     sst, pivots, is_kept = left[y, y], [], []
 

@@ -13,7 +13,7 @@ _PEAK, _EDGE = 7.0, 2.0  # in median steps
 _DWARFS = 6
 _PERIODS_PER_EPISODE = 40
 _ROUNDING = 1e-9
-_BLOCK = 2048
+_MOST_SORTED = 1_000_000
 
 
 def _running_median(z: Floats, reach: int) -> Floats:
@@ -22,10 +22,11 @@ def _running_median(z: Floats, reach: int) -> Floats:
     line = median(z[lag:] - z[:-lag]) / lag * np.arange(len(z), dtype=float)
     z = z - line
     padded = np.concatenate([np.full(reach, median(z[:3])), z, np.full(reach, median(z[-3:]))])
-    spans = windows(padded, 2 * reach + 1)
-    for start in range(0, len(z), _BLOCK):
-        line[start : start + _BLOCK] += np.sort(spans[start : start + _BLOCK])[:, reach]
-    return np.asarray(line)
+    if len(z) * reach > _MOST_SORTED:
+        from scipy import ndimage  # which is quick on long windows, but slow to import
+
+        return np.asarray(line + ndimage.median_filter(padded, 2 * reach + 1)[reach:-reach])
+    return np.asarray(line + np.sort(windows(padded, 2 * reach + 1))[:, reach])
 
 
 def _phase_medians(values: Floats, length: int) -> Floats:
