@@ -18,7 +18,7 @@ from .cells.time.labels import mostly_periods
 from .cells.time.stamps import is_stamp
 from .cells.values import CellError
 from .cells.weights import read_weighting
-from .core.arithmetic.decimals import Decimals, Floats, to_float
+from .core.arithmetic.decimals import Decimals, Floats, precise, to_float
 from .core.budget import patiently
 from .core.errors import NA, LsqError
 from .core.inference.intervals import CLASSIC, coefficient_table
@@ -82,7 +82,8 @@ class FitResult:
         )
 
 
-@patiently()
+@patiently
+@precise
 def fit(x: Any, y: Any, model: str = "linear", weights: Any = None) -> FitResult:
     """Fit y on one or more columns of x. A row with a NaN, None or NaT is dropped.
 
@@ -90,15 +91,9 @@ def fit(x: Any, y: Any, model: str = "linear", weights: Any = None) -> FitResult
     """
     data = _observations(x, y, weights)
     fitted = parse_model(model).fit(data.sample)
-    return FitResult(
-        names=fitted.names,
-        coefficients=_floats(fitted.coefficients),
-        standard_errors=_floats(fitted.standard_errors),
-        sse=to_float(fitted.sse),
-        r2=to_float(statistic_or_nan(fitted, "r2")),
-        _data=data,
-        _fit=fitted,
-    )
+    coefficients, errors = _floats(fitted.coefficients), _floats(fitted.standard_errors)
+    sse, r2 = to_float(fitted.sse), to_float(statistic_or_nan(fitted, "r2"))
+    return FitResult(fitted.names, coefficients, errors, sse, r2, data, fitted)
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +107,7 @@ def lms(x: Any, y: Any, rate: float | None = None) -> LmsResult:
     return LmsResult(least_mean_squares(_observations(x, y, None).sample, checked, None, False))
 
 
-@patiently()
+@patiently
 def rolling(x: Any, y: Any, window: int) -> Windows:
     """LSQ_ROLLING: `coefficients`, `standard_errors` and `r2`, with a row for each row of data."""
     data = _observations(x, y, None)
@@ -192,6 +187,8 @@ def _dates_like(dates: "pd.DatetimeIndex | pd.PeriodIndex", serials: Floats) -> 
 
 
 def _observations(x: Any, y: Any, weights: Any) -> Observations:
+    if weights is None and type(x) is type(y) is np.ndarray:
+        return observe(orient(as_block(y), as_block(x), None))
     _refuse_different_indexes(x, y, weights)
     y_block, x_block = as_block(y), as_block(x)
     weights_block: Block | None = None if weights is None else as_block(weights)

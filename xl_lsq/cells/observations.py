@@ -1,9 +1,9 @@
 """From ranges to a sample: the header, errors, stray text, gaps, subtotals and weights."""
 
+import functools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,8 +33,7 @@ _DROPPED = CellError(NA, "This row was dropped.")
 _NO_ROWS = np.empty(0, np.intp)
 
 
-@dataclass(frozen=True)
-class Observations:
+class Observations(NamedTuple):
     sample: Sample  # the rows that are used
     every_row: Sample  # all those below the header, with NaN for a gap
     predictors: tuple[Predictor, ...]
@@ -63,7 +62,7 @@ class Observations:
         return np.flatnonzero(_has_values(self.every_row) & (self.every_row.weights == 0))
 
     def weighted_by(self, weighting: Weighting | None) -> "Observations":
-        return replace(self, sample=self.sample.weighted_by(weighting)) if weighting else self
+        return self._replace(sample=self.sample.weighted_by(weighting)) if weighting else self
 
     def over_time(self) -> "Observations":
         """Read again with x as time, so that Jan…Dec twice is 24 months and not a category."""
@@ -77,7 +76,7 @@ class Observations:
         again = observe(
             body, self.every_row.numbering, names, False, time="needed", subtotals=self.subtotals
         )
-        return replace(again, variables=self.variables, start=self.start)
+        return again._replace(variables=self.variables, start=self.start)
 
     def series(self, *, is_strict: bool = False) -> TimeSeries:
         """For a function that needs x to be time. Refuses a date that is there twice."""
@@ -127,12 +126,13 @@ def observe(
     width = x.shape[1] if x else 1
     refuse_too_many(width)
     header = NO_HEADER
-    if any(block.marks for block in (y, x, weights) if block):
+    if y.marks or (x and x.marks) or (weights and weights.marks):
         header = find_header(y, x, numbering) if may_have_header else NO_HEADER
         numbering = numbering.after(header.end)
         y, x, weights = (b and _body(b[header.end :], subtotals) for b in (y, x, weights))  # type: ignore[assignment]
         refuse_errors([y, x, weights], numbering)
-    y_name, *x_names = _names(header.labels or labels, width)
+    y_name, names, predictors = _named(tuple(header.labels or labels), width)
+    categories: tuple[int | None, ...] = (None,) * width
     refuse_text(y_name, y, numbering)
     if weights:
         refuse_text("weights", weights, numbering)
@@ -142,31 +142,32 @@ def observe(
         x = Block(
             (counts - np.searchsorted(subtotals, counts - 1) if len(subtotals) else counts)[:, None]
         )
-    predictors, x_values = tuple(map(Predictor, x_names)), x.numbers.T
+    x_values = x.numbers.T
     if variables.x and time == "never":
-        for j, name in enumerate(x_names):
+        for j, name in enumerate(names):
             refuse_text(name, x[:, j : j + 1], numbering)
-    elif variables.x and (x.marks or any(may_be_stamps(v) or may_be_codes(v) for v in x_values)):
+    elif variables.x and (x.marks or _may_be_time(x_values)):
         usable = _usable(x := with_north_america(x), y, weights)
         usable[subtotals] = False
-        predictors, x_values, found = _read_xs(x_names, x, usable, numbering, time == "needed")
+        predictors, x_values, found = _read_xs(names, x, usable, numbering, time == "needed")
         subtotals = np.union1d(subtotals, found) if len(found) else subtotals
+        names = tuple(name for predictor in predictors for name in predictor.variable_names)
+        categories = tuple(
+            None if p.levels is None else j
+            for j, p in enumerate(predictors)
+            for _ in p.variable_names
+        )
 
-    names = tuple(name for predictor in predictors for name in predictor.variable_names)
     every_row = Sample(
         x=x_values,
         y=(y.blanked(subtotals) if len(subtotals) else y).numbers[:, 0],
         weights=weights.numbers[:, 0] if weights else None,
         names=names,
         y_name=y_name,
-        categories=tuple(
-            None if p.levels is None else j
-            for j, p in enumerate(predictors)
-            for _ in p.variable_names
-        ),
+        categories=categories,
         numbering=numbering,
     )
-    refuse_past(MAX_FIGURES, len(names) * y.shape[0], "The table of terms", "figures")
+    refuse_past(MAX_FIGURES, x_values.size, "The table of terms", "figures")
     used = _used_rows(every_row)
     return Observations(used, every_row, predictors, variables, header.end, subtotals)
 
@@ -200,11 +201,22 @@ def _read_xs(
     return tuple(predictors), x.numbers.T if is_plain else np.vstack(values), subtotals
 
 
-def _names(labels: Sequence[str], width: int) -> list[str]:
+@functools.lru_cache(maxsize=16)  # a sheet's formulas mostly share their headers
+def _named(
+    labels: tuple[str, ...], width: int
+) -> tuple[str, tuple[str, ...], tuple[Predictor, ...]]:
+    """The name of y, and the name and predictor of each x if it holds plain numbers."""
     names = ["y", "x"] if width == 1 else ["y", *(f"x{j}" for j in range(1, width + 1))]
     for index, label in enumerate(labels):
         names[index] = label or names[index]
-    return names
+    return names[0], tuple(names[1:]), tuple(map(Predictor, names[1:]))
+
+
+def _may_be_time(variables: Floats) -> bool:
+    for j in range(len(variables)):
+        if may_be_stamps(values := variables[j]) or may_be_codes(values):
+            return True
+    return False
 
 
 def _usable(x: Block, y: Block, weights: Block | None) -> NDArray[np.bool_]:
@@ -221,8 +233,7 @@ def _has_values(sample: Sample) -> NDArray[np.bool_]:
 def _used_rows(sample: Sample) -> Sample:
     weights = sample.weights
     # The fit needs the spans anyway, so clean data takes no extra pass here.
-    ends = [end for span in (sample.y_span, *sample.x_spans) for end in span[:2]]
-    if weights is None and all(map(math.isfinite, ends)):
+    if weights is None and math.isfinite(sum([high - low for low, high, _ in sample.spans])):
         return sample
     infinite = np.isinf(sample.y) | np.isinf(sample.x).any(axis=0)
     used = _has_values(sample)

@@ -60,6 +60,8 @@ def _split(data: Block) -> tuple[Block, Block | None, bool]:
 
 def alongside(y: Block, other: Block, runs_across: bool, name: str) -> Block:
     """`other`, turned to have a row for each of y's. It runs y's way if it can."""
+    if not runs_across and len(other.numbers) == len(y.numbers) > 1:
+        return other
     turns = [other.transposed(), other] if runs_across else [other, other.transposed()]
     for turned in turns:
         # Beside a lone cell, a row or a column is several observations, and not several variables.

@@ -9,11 +9,15 @@ from ..core.series.calendar import DAY, epoch
 from .block import ROW_TYPES, Block, python_cell
 from .limits import MAX_ROWS, refuse_past
 
+_DOUBLE = np.dtype(float)
+
 
 def as_block(value: Any) -> Block:
     """One value is a single cell, and a flat sequence is a column."""
     if isinstance(value, Block):
         return value
+    if type(value) is np.ndarray:
+        return _of_array(value)
     if hasattr(value, "__array__"):
         return _of_array(_of_pandas(value) if hasattr(value, "isna") else np.asanyarray(value))
     if not isinstance(value, list | tuple | range):
@@ -38,6 +42,8 @@ def _of_array(array: Any) -> Block:
     if array.ndim < 2:
         array = array.reshape(-1, 1)
     refuse_past(MAX_ROWS, max(array.shape), "The data", "rows")
+    if array.dtype is _DOUBLE and type(array) is np.ndarray:
+        return Block(array)
     if array.dtype.kind in "Mm":
         is_moment = array.dtype.kind == "M"
         # Nanoseconds cannot span the years since the epoch.

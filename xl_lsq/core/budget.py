@@ -1,10 +1,11 @@
 """A limit on the work of one call. Work is counted and not timed, so that answers repeat."""
 
+import functools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import ParamSpec, TypeVar
 
 from .errors import NUM, LsqError
 
@@ -16,6 +17,7 @@ _SEARCH = (
 )
 _ROWS_IN_A_START = 3000  # starting a fit is about as much work as this many more rows
 _FITS_TO_JUDGE_BY, _SHARE_TO_JUDGE_BY = 10, 0.05
+_P = ParamSpec("_P")
 _Item = TypeVar("_Item")
 _Found = TypeVar("_Found")
 
@@ -89,14 +91,18 @@ def map_within_budget(
     return found
 
 
-@contextmanager
-def patiently() -> Iterator[None]:
+def patiently(function: Callable[_P, _Found]) -> Callable[_P, _Found]:
     """For a caller that keeps no spreadsheet waiting: the linear solver's work is not counted."""
-    token = _IS_PATIENT.set(True)
-    try:
-        yield
-    finally:
-        _IS_PATIENT.reset(token)
+
+    @functools.wraps(function)
+    def run(*args: _P.args, **kwargs: _P.kwargs) -> _Found:
+        token = _IS_PATIENT.set(True)
+        try:
+            return function(*args, **kwargs)
+        finally:
+            _IS_PATIENT.reset(token)
+
+    return run
 
 
 def is_patient() -> bool:

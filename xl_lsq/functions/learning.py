@@ -1,6 +1,5 @@
 """Learning by small steps: gradient descent, LMS and the adaptive filter."""
 
-from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -77,6 +76,6 @@ def filter(
     is_whole, figures = learning.adaptive_filter(
         every_row.x[0], every_row.y, taps, rate, method == "nlms"
     )
-    used = replace(data, sample=every_row.keeping(np.flatnonzero(is_whole)))
+    used = data._replace(sample=every_row.keeping(np.flatnonzero(is_whole)))
     headings = ["Output", "Error", *(f"w{lag}" for lag in range(taps))]
     return used.row_for_row(headings, number_array(figures))

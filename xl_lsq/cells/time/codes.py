@@ -11,7 +11,7 @@ _CLOSE, _FEWEST = 1e-7, 3
 
 def may_be_codes(values: Floats) -> bool:
     """Going by one value, so that other numbers cost nothing."""
-    value = float(values[len(values) // 2]) if len(values) else 0.0
+    value = values.item(len(values) // 2) if len(values) else 0.0
     if 1.19 <= value < 12.21:
         return 0.19 <= value % 1 < 0.21 and abs(value * 1e4 - round(value * 1e4)) < _CLOSE
     if 1800 < value < 2201:

@@ -27,7 +27,7 @@ class PeriodNumbers:
         x = data.every_row.x[0].copy()
         x[data.subtotals] = np.nan
         times, rows = np.unique(x, return_index=True)
-        series = replace(data, sample=data.every_row.keeping(rows[np.isfinite(times)])).series()
+        series = data._replace(sample=data.every_row.keeping(rows[np.isfinite(times)])).series()
         if series.timeline.periods is None:
             name = quoted(data.sample.names[0])
             raise LsqError(

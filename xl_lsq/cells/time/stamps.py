@@ -54,9 +54,8 @@ def may_be_stamps(values: Floats) -> bool:
     if not len(values):
         return False
     middle = values.item(len(values) // 2)
-    if middle < FIRST_YEAR or not (
-        FIRST_YEAR * 100 <= middle < 1e8 or middle != middle or is_year(middle)
-    ):
+    is_like_a_stamp = FIRST_YEAR * 100 <= middle < 1e8 or middle != middle
+    if not (is_like_a_stamp or (FIRST_YEAR <= middle <= LAST_YEAR and middle.is_integer())):
         return False
     return _unit_of(np.fmax.reduce(values)) is not None
 

@@ -63,29 +63,27 @@ def cross_products(
 
 
 def _of_few_rows(columns: list[DoubleDouble], rms_bounds: Sequence[float], n: int) -> CrossProducts:
-    """One slice and a remainder, with all the columns cut at once."""
+    """One slice and a remainder, with no blocks."""
     size = len(columns) + 1
     parts = np.empty((2 * size - 1, n))
-    leading, remainders = parts[1:size], parts[size:]
-    parts[0] = 1
-    for j, (high, _) in enumerate(columns):
-        remainders[j] = high
-    rounders = np.array([ROUNDER * _grid(rms_bound, n) for rms_bound in rms_bounds])[:, None]
-    np.add(remainders, rounders, leading)
-    leading -= rounders
-    remainders -= leading
-    for j, (_, low) in enumerate(columns):
+    parts[0].fill(1)
+    for j, (high, low) in enumerate(columns, start=1):
+        rounder = ROUNDER * _grid(rms_bounds[j - 1], n)
+        leading = np.subtract(high + rounder, rounder, parts[j])
+        remainder = np.subtract(high, leading, parts[j + size - 1])
         if low is not None:
-            remainders[j] += low
-    products = parts.dot(parts.T).tolist()
+            remainder += low
+    products = parts[1:].dot(parts.T).tolist()
 
+    decimal = Decimal.from_float
     sums, remainder_share = [Decimal(n)] * size**2, 0.0
     for j in range(1, size):
-        of_slice, of_remainder = products[j], products[j + size - 1]
-        sums[j] = sums[j * size] = Decimal(of_slice[0]) + Decimal(of_remainder[0])
-        for i, rest in enumerate(range(size, size + j), start=1):
+        of_slice, of_remainder = products[j - 1], products[j + size - 2]
+        sums[j] = sums[j * size] = decimal(of_slice[0]) + decimal(of_remainder[0])
+        for i in range(1, j + 1):
+            rest = i + size - 1
             small = of_slice[rest] + of_remainder[i] + of_remainder[rest]
-            sums[i * size + j] = sums[j * size + i] = Decimal(of_slice[i]) + Decimal(small)
+            sums[i * size + j] = sums[j * size + i] = decimal(of_slice[i]) + decimal(small)
         if square := of_remainder[rest]:
             remainder_share = max(remainder_share, square / (of_slice[j] + square))
     return CrossProducts(as_decimals(sums).reshape(size, size), _accuracy(remainder_share))

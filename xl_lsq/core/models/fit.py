@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property, partial
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -86,7 +86,7 @@ class Fit:
             raise LsqError(NA, "This curve has no slope or intercept: use LSQ_FIT.")
         return [c for c, own in zip(self.coefficients.tolist(), roles, strict=True) if own is role]
 
-    @cached_property
+    @property
     def standard_errors(self) -> Decimals:
         return self.scale.errors_in_y(self.inference.standard_errors, self.coefficients)
 

@@ -90,7 +90,7 @@ class LinearModel:
                 )
             response = self._log_axis(sample, sample.y_name, sample.y)
         else:
-            response = plain_axis(sample.y_span, may_shift=self.has_constant)
+            response = plain_axis(sample.spans[-1], may_shift=self.has_constant)
         return Design(sample, terms, response, self.has_constant)
 
     def _monomials(self, sample: Sample) -> list[Monomial]:
@@ -114,7 +114,7 @@ class LinearModel:
             return Products(axes, tuple((m[0], m[1]) for m in self._monomials(sample) if m[1:]))
         if self.logs_x:
             return Columns(tuple(map(partial(self._log_axis, sample), sample.names, sample.x)))
-        axes = tuple([plain_axis(span, may_shift=self.has_constant) for span in sample.x_spans])
+        axes = tuple([plain_axis(span, may_shift=self.has_constant) for span in sample.spans[:-1]])
         return Columns(axes, means(sample) if self.is_centred else ())
 
     def _log_axis(self, sample: Sample, name: str, values: Floats) -> Axis:

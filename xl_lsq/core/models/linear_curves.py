@@ -91,7 +91,7 @@ class LeastSquaresCurve(LinearCurve):
         orthonormal = self.least_squares.orthonormal_at(self.least_squares.variables(x))
         return np.asarray(orthonormal[1:] / orthonormal[0])  # so that each is about 1 in size
 
-    @cached_property
+    @property
     def sse(self) -> Decimal:
         return self.least_squares.solution.sse
 

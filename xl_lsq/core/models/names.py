@@ -78,7 +78,7 @@ def tidied(word: str) -> str:
 
 
 def parse_model(text: str) -> Model:
-    word = tidied(text)
+    word = text if text in NAMED_MODELS else tidied(text)
     if model := NAMED_MODELS.get(word) or NAMED_MODELS.get(re.sub(" ?[-– ] ?", "-", word)):
         return model
     for pattern, make in _WITH_NUMBERS.items():

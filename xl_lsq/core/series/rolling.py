@@ -45,7 +45,7 @@ def rolling_fits(sample: Sample, window: int) -> Windows:
     # glibc keeps freed memory up to twice the largest block yet freed. Without such a block, each
     # step would fault its temporaries in afresh, which takes longer than the arithmetic.
     np.empty(_LARGE_BLOCK)
-    scales = np.array([plain_axis(span).scale for span in (*sample.x_spans, sample.y_span)])
+    scales = np.array([plain_axis(span).scale for span in sample.spans])
     variables = [v if s == 1 else v * s for v, s in zip([*sample.x, sample.y], scales, strict=True)]
     series = _Series(variables, window, Runs.of(min(window or n, n)))
     height = series.runs.height

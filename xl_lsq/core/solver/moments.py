@@ -31,7 +31,7 @@ class Moments:
 
 @precise
 def moments(sample: Sample) -> Moments:
-    x_axis, y_axis = plain_axis(sample.x_spans[0]), plain_axis(sample.y_span)
+    x_axis, y_axis = plain_axis(sample.spans[0]), plain_axis(sample.spans[-1])
     design = Design(sample.with_x(sample.x[:1]), Columns((x_axis,)), y_axis)
     sums, _ = design.cross_products(slices=3)
     axes, total_weight = {1: x_axis, 2: y_axis}, sums[0, 0]
@@ -58,7 +58,7 @@ def moments(sample: Sample) -> Moments:
 @precise
 def spread_of_y(sample: Sample) -> Decimal:
     """`ssyy` alone, which nearly always takes one slice of y, and none of x."""
-    axis = plain_axis(sample.y_span)
+    axis = plain_axis(sample.spans[-1])
     design = Design(sample.with_x(sample.x[:0]), Columns(()), axis)
     sums, accuracy = design.cross_products(slices=1)
     working: Decimal = sums[1, 1] - sums[0, 1] ** 2 / sums[0, 0]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arithmetic.cross_products import CrossProducts
 from ..arithmetic.decimals import (
     DECIMAL_ROUNDING,
     ONE,
@@ -27,6 +28,7 @@ from . import error_bounds, quick_line
 from .design import Design
 from .elimination import Elimination, eliminate
 from .error_bounds import TOLERANCE, Figures
+from .simple_regression import plain_line
 from .work import first_slices, pay_for_a_pass
 
 _MOST_SLICES, _SLICE_GAIN = 8, 2**16  # each slice cuts the sums' error by at least this factor
@@ -36,7 +38,7 @@ class Solution(NamedTuple):
     """The constant comes first. All but `working` is in the user's units, of y or of ln y."""
 
     design: Design
-    elimination: Elimination
+    workings: Elimination | CrossProducts  # a plain line's sums are eliminated only on demand
     rank: int
     coefficients: Decimals  # NaN for a term that was not kept
     variance_factors: Decimals  # the diagonal of (XᵀWX)⁻¹, with the same NaNs
@@ -45,21 +47,32 @@ class Solution(NamedTuple):
     sst: Decimal  # about the mean, or about zero for a model with no constant
 
     @property
+    @precise
+    def elimination(self) -> Elimination:
+        if isinstance(self.workings, Elimination):
+            return self.workings
+        return eliminate(self.design, self.workings.sums, self.workings.accuracy + DECIMAL_ROUNDING)
+
+    @property
     def kept(self) -> NDArray[np.bool_]:
         return self.elimination.kept
 
 
 @precise
 def solve(design: Design) -> Solution:
-    budget, terms, rows = current_budget(), len(design.terms.shifts), design.sample.n
+    budget, terms, rows = current_budget(), design.terms.count, design.sample.n
     slices = first_slices(terms)
     pay_for_a_pass(budget, terms, rows, slices, is_first=True)
-    if quick := quick_line.guessed(design):
+    if rows >= quick_line.FEWEST_ROWS and (quick := quick_line.guessed(design)):
         solution, worst_error = _solve_from(quick, *quick_line.plain_sums(quick))
         if worst_error <= TOLERANCE and solution.kept.all():
             return solution
     while True:
-        sums, accuracy = design.cross_products(slices)
+        sums, accuracy = products = design.cross_products(slices)
+        if line := plain_line(design, sums, accuracy):
+            (coefficients, factors, sse), working, sst = line
+            figures = as_decimals(coefficients + factors + working)
+            return Solution(design, products, 2, figures[:2], figures[2:4], figures[4:], sse, sst)
         solution, worst_error = _solve_from(design, sums, accuracy + DECIMAL_ROUNDING)
         if worst_error <= TOLERANCE or not accuracy or slices == _MOST_SLICES:
             return solution

@@ -17,7 +17,7 @@ from .design import Design
 from .scaling import Axis
 from .terms import Columns
 
-_FEWEST_ROWS, _SUBSAMPLE_SIZE = 50_000, 64
+FEWEST_ROWS, _SUBSAMPLE_SIZE = 50_000, 64
 # Summing in short runs keeps BLAS's rounding errors small, even where they all have one sign.
 _RUN, _RUNS_PER_BLOCK = 256, 96
 _SUM_ROUNDING = Decimal(2.0**-49)
@@ -27,9 +27,7 @@ _TIGHTEST_FIT = 90**2  # SSR over SSE, past which rounding the guess would cost 
 def guessed(design: Design) -> Design | None:
     """The same problem about a guessed line, or None if this attempt does not suit it."""
     sample, terms = design.sample, design.terms
-    if sample.n < _FEWEST_ROWS or not isinstance(terms, Columns):
-        return None
-    if len(terms.rms_bounds) > 1 or design.is_rounded:
+    if not isinstance(terms, Columns) or terms.count > 1 or design.is_rounded:
         return None
     axes = (terms.axes[0], design.response)
     if not design.has_constant or any(a.reference or a.scale != 1 for a in axes):

@@ -10,7 +10,7 @@ from typing import Any
 
 # These are whole numbers, and not fractions, because those multiply decimals and doubles alike.
 _SAVED_PRECISION = 2**48  # a number saved with Excel's 15 digits is right to one part in this
-_DOUBLE_PRECISION = 2**53
+_DOUBLE_PRECISION_SQUARED = (2**53) ** 2
 # Past this variance inflation, a term is nearly explained. Short of it, a term that varies only
 # in its last digits, as timestamps do, is still a term of its own.
 _NEARLY_EXPLAINED = 10**6
@@ -38,7 +38,7 @@ def is_rounding(length: Any, whole_length: Any) -> Any:
 
 
 def _varies(pivot: Any, square: Any) -> Any:
-    return pivot * _DOUBLE_PRECISION**2 > square
+    return pivot * _DOUBLE_PRECISION_SQUARED > square
 
 
 def _is_distinct(pivot: Any, spread: Any) -> Any:

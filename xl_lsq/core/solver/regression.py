@@ -15,6 +15,7 @@ from ..arithmetic import double_double
 from ..arithmetic.blocks import row_blocks
 from ..arithmetic.combinations import combine
 from ..arithmetic.decimals import (
+    HALF_DIGITS,
     UNDEFINED,
     ZERO,
     Decimals,
@@ -48,12 +49,12 @@ class Regression:
 
     @property
     def df(self) -> int:
-        return self.solution.design.sample.n - self.rank
+        return len(self.solution.design.sample.y) - self.solution.rank
 
     @property
-    @precise
     def sigma(self) -> Decimal:
-        return rough_root(self.solution.sse / df) if (df := self.df) else UNDEFINED
+        df = self.df
+        return rough_root(HALF_DIGITS.divide(self.solution.sse, df)) if df else UNDEFINED
 
     def _for_coefficients(self, rows: Decimals) -> Decimals:
         if self.derivatives is not None:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..arithmetic.decimals import Floats
 from ..errors import NUM, VALUE, LsqError, quoted
-from .spans import Span, spans
+from .spans import Span, span_of, spans
 from .weighting import Weighting
 
 MAX_TERMS = 250
@@ -104,12 +104,9 @@ class Sample:
         return self.numbering.place(index if self.kept is None else int(self.kept[index]))
 
     @cached_property
-    def x_spans(self) -> list[Span]:
-        return spans(self.x)
-
-    @cached_property
-    def y_span(self) -> Span:
-        return spans(self.y[None])[0]
+    def spans(self) -> list[Span]:
+        """Those of each x, and then that of y."""
+        return [*spans(self.x), span_of(self.y)]
 
     def with_x(self, x: Floats) -> Self:
         """The same rows, with other variables."""

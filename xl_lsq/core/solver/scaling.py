@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arithmetic import double_double
-from ..arithmetic.decimals import HALF_DIGITS, ONE, Floats, precise
+from ..arithmetic.decimals import HALF_DIGITS, ONE, ZERO, Floats, precise
 from ..arithmetic.double_double import DoubleDouble
 from .sample import MAX_TERMS
 from .spans import Span
@@ -61,6 +61,8 @@ class Axis(NamedTuple):
     def origin(self) -> Decimal:
         if self.reference is not None:
             return _logarithm(self.reference)
+        if not self.centre:
+            return ZERO
         return Decimal(self.centre) if self.scale == 1 else _quotient(self.centre, self.scale)
 
     @property

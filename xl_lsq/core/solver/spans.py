@@ -33,27 +33,28 @@ class Span(NamedTuple):
 
 def spans(variables: Floats) -> list[Span]:
     """A span for each variable. It is the exact min and max where centring or scaling needs it."""
-    if variables.shape[1] <= LONGEST_BLOCK:
-        return tight_spans(variables)
-    if _are_interleaved(variables):
+    count, n = variables.shape
+    if n > LONGEST_BLOCK and _are_interleaved(variables):
         return _interleaved_spans(variables)
-    return [_quick_span(values) for values in variables]
+    return [span_of(variables[j]) for j in range(count)]  # iter() would end with a slow IndexError
+
+
+def span_of(values: Floats) -> Span:
+    return _tight_span(values) if len(values) <= LONGEST_BLOCK else _quick_span(values)
 
 
 def tight_spans(variables: Floats) -> list[Span]:
     """The exact min and max of each variable."""
-    count, n = variables.shape
-    rows = map(variables.__getitem__, range(count))  # iter() would end with a slow IndexError
-    if 0 < n <= LONGEST_BLOCK:
-        # argmin finds a NaN as min does, and on a short column it takes a third of the time.
-        return [Span(row.item(row.argmin()), row.item(row.argmax())) for row in rows]
-    if n and _are_interleaved(variables):
+    if variables.shape[1] > LONGEST_BLOCK and _are_interleaved(variables):
         return [Span(span.lowest, span.highest) for span in _interleaved_spans(variables)]
-    return [*map(_long_span, rows)]
+    return [*map(_tight_span, variables)]
 
 
-def _long_span(values: Floats) -> Span:
-    """A stretch at a time, so that the search for the greatest finds it in the cache."""
+def _tight_span(values: Floats) -> Span:
+    if 0 < len(values) <= LONGEST_BLOCK:
+        # argmin finds a NaN as min does, and on a short column it takes a third of the time.
+        return Span(values.item(values.argmin()), values.item(values.argmax()))
+    # A stretch at a time, so that the search for the greatest finds it in the cache.
     stretches = (values[start : start + _STRETCH] for start in range(0, len(values), _STRETCH))
     ends = np.array([(stretch.min(), stretch.max()) for stretch in stretches])
     return Span(float(ends.min(initial=np.inf)), float(ends.max(initial=-np.inf)))
@@ -88,4 +89,4 @@ def _quick_span(values: Floats) -> Span:
             length = _SLACK * math.sqrt(np.add.reduce(np.vecdot(blocks, blocks)) + tail @ tail)
         if (span := Span(-length, length, length / math.sqrt(len(values)))).is_moderate:
             return span
-    return tight_spans(values[None])[0]
+    return _tight_span(values)

@@ -6,7 +6,7 @@ vector of coefficients, even for a model that leaves it out. Each kind of terms 
 - `of_data` and `of_any`, which give the columns for the sample's own x and for any other;
 - `to_users_units`, which turns coefficients of those columns into coefficients of the user's x;
 - `are_as_given`, if that changes nothing;
-- `rms_bounds` and `shifts`, for each column as for an `Axis`;
+- their `count`, and `rms_bounds` and `shifts`, for each column as for an `Axis`;
 - `are_rounded`, if a column is exact only to double-double precision;
 - `pairs`, the two variables that each interaction multiplies;
 - `are_nested`, if dropping one term must drop all the later ones.
@@ -45,6 +45,10 @@ class Columns:
             if axis.centre or axis.scale != 1 or axis.reference:
                 return False
         return not self.about
+
+    @property
+    def count(self) -> int:
+        return len(self.axes)
 
     @property
     def rms_bounds(self) -> list[float]:
@@ -96,6 +100,10 @@ class Powers:
     are_nested: ClassVar[bool] = True
 
     @property
+    def count(self) -> int:
+        return self.degree
+
+    @property
     def rms_bounds(self) -> list[float]:
         return [self.axis.rms_bound**power for power in range(1, self.degree + 1)]
 
@@ -135,13 +143,17 @@ class Products:
     are_nested: ClassVar[bool] = False
 
     @property
+    def count(self) -> int:
+        return len(self.axes) + len(self.pairs)
+
+    @property
     def rms_bounds(self) -> list[float]:
         own = [axis.rms_bound for axis in self.axes]
         return [*own, *(own[i] * own[j] for i, j in self.pairs)]
 
     @property
     def shifts(self) -> list[float]:
-        return [0.0] * len(self.rms_bounds)
+        return [0.0] * self.count
 
     def of_any(self, x: Floats) -> list[DoubleDouble]:
         own = Columns(self.axes).of_any(x)

@@ -40,12 +40,13 @@ def refuse_too_long(terms: int, rows: int, work_per_figure: float = 0) -> None:
 
 
 def pay_for_a_pass(budget: Budget, terms: int, rows: int, slices: int, *, is_first: bool) -> None:
+    if is_patient():
+        return
     elimination, per_row = _work(terms, rows, slices, is_first=is_first)
     work = elimination + rows * per_row
     if is_first and work + _WORK_OF_AN_OUTPUT * terms * rows > WORK_PER_CALL:
         refuse_too_long(terms, rows)
-    if not is_patient():
-        budget.spend(work, _FITS if is_first else _DIGITS)
+    budget.spend(work, _FITS if is_first else _DIGITS)
 
 
 def pay_for_long_products(count: int) -> None:
