@@ -101,7 +101,7 @@ class PiecewiseLinearCost:
             weights = None if sample.weights is None else sample.weights / sample.weights.max()
             best = _lowest(partial(self.probe, across, up, weights))
             gaps = [np.abs((up - up[i]) / (across - across[i]) - best.slope) for i in best.anchors]
-            which, j = divmod(int(np.nanargmin(np.nan_to_num(gaps, nan=np.inf))), sample.n)
+            which, j = divmod(int(np.fmin(np.concatenate(gaps), np.inf).argmin()), sample.n)
             i = best.anchors[which]
             kink = self.probe(across, up, weights, (up[j] - up[i]) / (across[j] - across[i]))
         slope = (Decimal(y[j]) - Decimal(y[i])) / (Decimal(x[j]) - Decimal(x[i]))

@@ -4,12 +4,14 @@ An interior-point search comes close to the minimum. From there it is a short wa
 a plane through as many rows as it has coefficients, which is then worked out exactly.
 """
 
+import math
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..arithmetic.decimals import Floats
+from ..arithmetic.sizes import median
 from ..errors import NUM, LsqError
 from ..solver.normal_equations import solve
 from .linear import LINEAR
@@ -26,15 +28,15 @@ def absolute_plane(start: LinearCurve) -> LinearCurve:
     sample, curve = start.sample, start
     weights = 1.0 if sample.weights is None else sample.weights / sample.weights.max()
     terms = start.regression.orthonormal_at(sample.x) * weights
-    terms /= np.abs(terms).max(axis=1, keepdims=True)
+    terms /= np.maximum(terms.max(axis=1), -terms.min(axis=1))[:, None]
     rounding, clip = 1e-15 * np.abs(sample.y) * weights, _CLIP
     typical_before = np.inf
     # A wild outlier would swamp the search's digits. Only its side matters, so it is clipped.
     # It has also dragged the start far off, so the search is repeated until the scale settles.
     for _ in range(_MOST_ROUNDS):
         residuals = curve.residuals * weights
-        sizes = np.abs(residuals)[np.abs(residuals) > rounding]
-        if not len(sizes) or (typical := np.median(sizes)) > 1e-3 * typical_before:
+        sizes = (sizes := np.abs(residuals))[sizes > rounding]
+        if not len(sizes) or (typical := median(sizes)) > 1e-3 * typical_before:
             return curve if curve is not start else start.with_coefficients(start.coefficients)
         clipped = (residuals / typical).clip(-clip, clip)
         rows, left = _vertex(terms, _interior_point(terms, clipped))
@@ -54,7 +56,7 @@ def _no_convergence() -> LsqError:
 
 def _longest_step(*shrinkages: Floats) -> float:
     """Each is the share of a positive variable that a whole step would take from it."""
-    return _INSIDE / max(_INSIDE, *(float(shares.max()) for shares in shrinkages))
+    return _INSIDE / max(_INSIDE, *[shares.item(shares.argmax()) for shares in shrinkages])
 
 
 def _interior_point(terms: Floats, y: Floats) -> Floats:
@@ -66,14 +68,15 @@ def _interior_point(terms: Floats, y: Floats) -> Floats:
     n, target = len(y), terms.sum(axis=1) / 2
     share, rest = np.full(n, 0.5), np.full(n, 0.5)
     above, below = np.maximum(y, 0) + 1, np.maximum(-y, 0) + 1
+    scaled = np.empty_like(terms)
     for _ in range(_MOST_STEPS):
         if (gap := share @ below + rest @ above) < _GAP * n:
             return np.asarray(above - below)
         low, high = below / share, above / rest
         weights, residuals = 1 / (low + high), above - below
-        scaled = terms * np.sqrt(weights)
+        np.multiply(terms, np.sqrt(weights), scaled)
         normal = scaled @ scaled.T
-        normal[np.diag_indices(len(terms))] *= 1 + 1e-14  # it is singular where many planes tie
+        normal.flat[:: len(terms) + 1] *= 1 + 1e-14  # it is singular where many planes tie
         drift = terms @ share - target
 
         # The predictor aims straight at a gap of zero.
@@ -109,12 +112,15 @@ def _vertex(terms: Floats, residuals: Floats) -> tuple[NDArray[np.intp], Floats]
     while len(free):
         falls = free[0] @ terms
         falls[np.abs(falls) < 1e-9 * lengths] = 0
-        distances = np.where(falls != 0, residuals / falls, np.nan)
-        descent = np.sign(residuals) @ falls
-        is_ahead = distances * (descent or 1) >= 0
-        reachable = np.where(is_ahead, distances, np.nan) if is_ahead.any() else distances
-        rows.append(row := int(np.nanargmin(np.abs(reachable))))
+        distances, is_met = residuals / falls, falls != 0
+        is_ahead = is_met & (distances * (np.sign(residuals) @ falls or 1) >= 0)
+        reachable = np.where(is_ahead if is_ahead.any() else is_met, np.abs(distances), np.inf)
+        rows.append(row := int(reachable.argmin()))
         residuals = residuals - distances[row] * falls
         residuals[row] = 0
-        free = np.linalg.qr(free @ terms[:, [row]], mode="complete")[0][:, 1:].T @ free
+        # Householder's reflection turns the first direction to that row, and the rest away from it.
+        mirror = free @ terms[:, row]
+        mirror[0] += math.copysign(math.hypot(*mirror), mirror[0])
+        mirror /= math.hypot(*mirror)
+        free = free[1:] - 2 * mirror[1:, None] * (mirror @ free)
     return np.array(rows), residuals

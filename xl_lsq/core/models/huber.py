@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arithmetic.decimals import UNDEFINED, ZERO, Decimals, Floats, decimals, precise
+from ..arithmetic.sizes import median
 from ..errors import NUM, LsqError
 from ..solver.moments import MAD_OF_NORMAL
 from ..solver.regression import in_sigmas
@@ -33,28 +34,22 @@ class _State(NamedTuple):
     scale: float
     middle: list[int]  # the one or two rows whose residuals give the median
     winsorized: Floats  # Huber's ψ, times the scale
+    is_large: NDArray[np.bool_]
     gradient: Floats  # by each orthonormal term. It is zero at the estimate
+    error: float  # its largest part
 
     @classmethod
     def of(cls, terms: Floats, residuals: Floats) -> "_State":
         sizes, ranks = np.abs(residuals), [(len(residuals) - 1) // 2, len(residuals) // 2]
-        middle = np.argpartition(sizes, ranks)[ranks].tolist()
-        scale = float((sizes[middle] / 2).sum()) / MAD_OF_NORMAL
-        winsorized = residuals.clip(-_TUNING * scale, _TUNING * scale)
-        return cls(residuals, scale, middle, winsorized, terms @ winsorized)
-
-    @property
-    def error(self) -> float:
-        return float(np.abs(self.gradient).max())
-
-    @property
-    def is_large(self) -> NDArray[np.bool_]:
-        return np.asarray(self.residuals != self.winsorized)
+        lower, upper = middle = [*map(sizes.argpartition(ranks).item, ranks)]
+        scale = (sizes.item(lower) / 2 + sizes.item(upper) / 2) / MAD_OF_NORMAL
+        winsorized = np.copysign(np.minimum(sizes, _TUNING * scale), residuals)
+        gradient = terms @ winsorized
+        error = float(np.abs(gradient).max())
+        return cls(residuals, scale, middle, winsorized, residuals != winsorized, gradient, error)
 
     def has_pattern_of(self, other: "_State") -> bool:
-        return set(self.middle) == set(other.middle) and np.array_equal(
-            self.is_large, other.is_large
-        )
+        return set(self.middle) == set(other.middle) and not (self.is_large ^ other.is_large).any()
 
 
 def _reweighted_step(terms: Floats, state: _State) -> Floats:
@@ -72,7 +67,7 @@ def _newton_step(terms: Floats, state: _State) -> Floats:
     """
     is_large, signs = state.is_large, np.sign(state.residuals)
     large = terms[:, is_large]
-    sides = np.column_stack([state.gradient, _TUNING * large @ signs[is_large]])
+    sides = np.array([state.gradient, _TUNING * (large @ signs[is_large])]).T
     hessian = np.eye(len(terms)) - large @ large.T
     step, per_scale = np.linalg.lstsq(hessian, sides, rcond=1e-12)[0].T
     median_falls = terms[:, state.middle] @ signs[state.middle] / 2
@@ -163,7 +158,7 @@ class Huber:
             line = start.with_coefficients(start.coefficients)
             return Fit(self.name, line, LeastSquaresInference(line))
         sizes = np.abs(sample.y * sample.root_weights)
-        zero_scale = _ZERO_SCALE * float(np.median(sizes[sizes > 0]))
+        zero_scale = _ZERO_SCALE * median(sizes[sizes > 0])
         curve, state = _estimate(start, zero_scale)
         if state.scale <= zero_scale:
             # Over half of the rows lie exactly on the fit, and leave no scatter to judge it by.
