@@ -125,3 +125,18 @@ def test_a_weighted_fit_has_a_break_only_where_its_weights_bear_one_out():
     assert sum("Break" in names(y, STANDARDS, "linear", "1/x^2") for y in STANDARDS * noise) <= 1
     y = (count(30) + 40 * (count(30) > 15)) * noise[:3].ravel()
     assert names(y, count(30), "linear", "1/x^2")[0] == "Break"
+
+
+@pytest.mark.parametrize("rows", [25, 60])
+@pytest.mark.parametrize("noise", [0, 0.02, 0.1])
+@pytest.mark.parametrize("curve", [np.exp2, np.reciprocal, lambda x: 1000 ** (x / len(x))])
+def test_a_steep_curve_is_no_break_and_has_no_outliers(curve, noise, rows):
+    y = curve(count(rows)) * np.exp(noise * np.random.default_rng(1).normal(size=rows))
+    assert (names(y, count(rows)), flagged(y, count(rows))) == (["Curvature"], [])
+
+
+def test_a_mistake_on_a_steep_curve_is_still_named():
+    y = 1.3 ** count(30) * np.exp(0.02 * np.random.default_rng(2).normal(size=30))
+    y[9] *= 2
+    mistake, bend = findings(y, count(30))
+    assert mistake.startswith("Row 10 of the data is an outlier") and bend.startswith("Curvature")

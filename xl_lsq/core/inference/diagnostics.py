@@ -18,6 +18,7 @@ from .misfit import Misfit, levels_of, misfit, outliers_beside
 from .residuals import Residuals, is_perfect
 from .seasonality import Cycle, has_a_rival, season_tests
 from .spread import Reweighting, better_weights, uneven_spread_p
+from .steep_curves import flags_on_a_log_scale
 
 _SIGNIFICANCE = 0.002  # for each test, so that clean data seldom raises any alarm
 _DOUBT, _FEW_ROWS = 0.02, 30  # in few rows, a p below this is no finding and no all-clear either
@@ -60,6 +61,11 @@ def diagnose(fit: Fit, cycles: Sequence[Cycle] = ()) -> Diagnosis:
     # Outliers are left out, as they would set off every test of pattern.
     shape = _misfit(fit, residuals, flags.is_outlier, roots)
     if shape and shape.sentence:
+        if shape.is_a_bend and (log_flags := flags_on_a_log_scale(fit.sample)):
+            found.flags = log_flags
+            _report_rows(found, fit, log_flags, own_flags)
+            found.problems.append(shape.sentence)
+            return found
         flags = outliers_beside(fit, residuals, shape)
     found.flags = flags
     if is_a_series(fit) and not (shape and shape.sentence and shape.share > 1 - _NEGLIGIBLE):

@@ -25,6 +25,10 @@ class Misfit(NamedTuple):
     share: float  # of the SSE, that all the terms tried explain together
     terms: Floats  # those terms, weighted, at every row
 
+    @property
+    def is_a_bend(self) -> bool:
+        return (self.sentence or "").startswith(_CURVATURE)
+
 
 def levels_of(fit: Fit) -> Floats:
     """The fitted values on the fit's scale, centred."""
