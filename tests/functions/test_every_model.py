@@ -117,6 +117,8 @@ def test_every_figure_follows_from_the_predictions(model, weights):
     sse = w @ (y - fitted) ** 2
     sst = w @ (y - (0 if model == "origin" else np.average(y, weights=w))) ** 2
     df = 24 - len(call("FIT")[0]) + (model == "mix")  # whose one slope is fixed at 1
+    if model.startswith("ridge"):  # whose slope counts for the share of it that is left
+        df += 1 - call("FIT")[0][1] / np.polyfit(np.ravel(X), y, 1, w=w**0.5)[0]
     r2 = 1 - sse / sst
     assert [call("SSE"), call("RSQ")] == pytest.approx([sse, r2], rel=1e-12)
     [figures] = call("STAT", [["sse", "df", "se", "ssr"]])

@@ -125,7 +125,7 @@ def _anova(fit: Fit) -> Grid:
     f, p = (statistic_or_nan(fit, name) for name in ("f", "p"))
     figures = [
         [Decimal(regression_df), sst - sse, mean_square, f, p],
-        [Decimal(fit.df), sse, sse / fit.df if fit.df else UNDEFINED],
+        [df := Decimal(fit.effective_df), sse, sse / df if df else UNDEFINED],
         [Decimal(total_df), sst],
     ]
     rows = zip(("Regression", "Residual", "Total"), figure_grid(figures), strict=True)

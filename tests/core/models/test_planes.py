@@ -9,6 +9,7 @@ import statsmodels.api as sm
 from scipy import optimize
 
 import xl_lsq
+from tests.support.exact import digits, exact_fit
 from tests.support.grids import column
 from xl_lsq import CellError, evaluate
 
@@ -161,6 +162,59 @@ def test_ridge(seed):
     x, y, weights = wide_scene(seed)
     expected, _ = ridge(x, y, weights, 2.5)
     assert fitted(x, y, "ridge 2.5", weights).coefficients == pytest.approx(expected, rel=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_ridge_uses_the_trace_of_its_hat_matrix_for_degrees_of_freedom(seed):
+    x, y, weights = wide_scene(seed)
+    design, n = sm.add_constant(x), len(y)
+    trace = sum(design[i] @ ridge(x, unit, weights, 2.5)[0] for i, unit in enumerate(np.eye(n)))
+    sse = weights @ (y - design @ ridge(x, y, weights, 2.5)[0]) ** 2
+    expected = [n - trace, sse, sse / (n - trace)]
+    [found] = evaluate("LSQ_STAT", [["df", "sse", "mse"]], y, x, "ridge 2.5", weights)
+    assert found == pytest.approx(expected, rel=1e-9)
+    rows = {row[0]: row[1:4] for row in evaluate("LSQ_SUMMARY", y, x, "ridge 2.5", weights)}
+    assert rows["Residual"] == pytest.approx(expected, rel=1e-9)
+    assert rows["Regression"][0] == pytest.approx(trace - 1, rel=1e-9)
+
+
+@pytest.mark.parametrize("noise", [1e-2, 1e-5, 1e-11])
+@pytest.mark.parametrize("level", [0, 1e9])
+@pytest.mark.parametrize("model", ["nonnegative", "mix"])
+def test_constrained_fits_keep_their_digits(model, level, noise):
+    random = np.random.default_rng(5)
+    a, b, c, errors = random.normal(size=(4, 30))
+    # On this grid, each difference of two columns is exact.
+    grid = 2.0 ** (-22 if level else -48)
+    columns = level + np.array([a, a + b / 100, c, a + 0.003 * b - noise * (c + errors / 9)])
+    a, b, c, y = np.round(columns / grid) * grid
+    fit = xl_lsq.fit(np.column_stack([a, b, c]), y, model)
+    free = np.array([a, b, c])[fit.coefficients[1:] > 0]
+    exact = (
+        exact_fit(free, y)
+        if model == "nonnegative"
+        else exact_fit(free[:-1] - free[-1], y - free[-1])
+    )
+    own = np.flatnonzero([1, *fit.coefficients[1:]])[: len(exact.coefficients)]
+    assert len(free) >= 2
+    assert digits(fit.coefficients[own], exact.coefficients) >= 13
+    assert digits(fit.standard_errors[own], exact.standard_errors) >= 13
+    assert digits([fit.sse], [exact.sse]) >= 13
+
+
+@pytest.mark.parametrize("model", ["ridge 5000", "nonnegative", "orthogonal"])
+def test_a_long_line(model):
+    x, noise = np.random.default_rng(0).normal(size=(2, 60_000))
+    y = 3 - x + noise
+    fit, slope = xl_lsq.fit(x, y, model), np.polyfit(x, y, 1)[0]
+    direction = np.linalg.eigh(np.cov(x, y))[1][:, 1]
+    slopes = {
+        "ridge 5000": slope * 12 / 13,
+        "nonnegative": 0,
+        "orthogonal": direction[1] / direction[0],
+    }
+    assert fit.coefficients[1] == pytest.approx(slopes[model], rel=1e-12)
+    assert fit.sse == pytest.approx(((y - fit.predict(x)) ** 2).sum(), rel=1e-13)
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -27,14 +27,14 @@ def statistic_or_nan(fit: Fit, name: str) -> Decimal:
         return UNDEFINED
 
 
-def _residual_df(fit: Fit) -> int:
-    if not fit.df:
+def _residual_df(fit: Fit) -> int | Decimal:
+    if not (df := fit.effective_df):
         raise LsqError(
             DIV0,
             "There are only as many rows as coefficients, or fewer, so none is left for the error, "
             "and standard errors, t, p and F are undefined.",
         )
-    return fit.df
+    return df
 
 
 def _nonzero_sst(fit: Fit) -> Decimal:
@@ -116,7 +116,7 @@ def _durbin_watson(fit: Fit) -> Decimal:
 
 STATISTICS: dict[str, Callable[[Fit], Decimal | float]] = {
     "n": lambda fit: fit.sample.n,
-    "df": lambda fit: fit.df,
+    "df": lambda fit: fit.effective_df,
     "r": _r,
     "r2": _r2,
     "adj_r2": _adjusted_r2,
@@ -133,7 +133,7 @@ STATISTICS: dict[str, Callable[[Fit], Decimal | float]] = {
     "mean_x": lambda fit: _one_x(fit).mean_x,
     "mean_y": lambda fit: fit.moments.mean_y,
     "f": _f,
-    "p": lambda fit: f_tail(float(_f(fit)), fit.curve.anova.regression_df, fit.df),
+    "p": lambda fit: f_tail(float(_f(fit)), int(fit.curve.anova.regression_df), fit.df),
     "aic": lambda fit: _information(fit, 2),
     "bic": lambda fit: _information(fit, math.log(fit.sample.n)),
     "dw": _durbin_watson,

@@ -1,7 +1,8 @@
 """Least squares with no negative slope, and with slopes that also add up to one.
 
 Lawson and Hanson's method, in doubles, only chooses which slopes are above zero. Those are then
-fitted by the exact solver, and their standard errors are those of that smaller fit.
+fitted by the exact solver, and their standard errors are those of that smaller fit. The sums of
+products of ordinary least squares serve both steps.
 """
 
 from dataclasses import dataclass, replace
@@ -11,16 +12,24 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arithmetic.decimals import UNDEFINED, ZERO, Decimals, Floats, decimals, precise
+from ..arithmetic.decimals import (
+    UNDEFINED,
+    ZERO,
+    Decimals,
+    Floats,
+    decimals,
+    dot,
+    precise,
+    rough_root,
+)
 from ..errors import NUM, LsqError
-from ..solver import rank
-from ..solver.normal_equations import solve
+from ..solver import derived_sums, rank
+from ..solver.normal_equations import Solution, solve
 from ..solver.regression import Regression
 from ..solver.sample import Sample
 from .fit import Fit, require_numbers, require_size
-from .linear import LINEAR
+from .linear import LINEAR, LinearModel
 from .linear_curves import LinearCurve
-from .standardised import Standardised
 from .uncertainty import LeastSquaresInference
 
 Mask = NDArray[np.bool_]
@@ -35,9 +44,28 @@ class _ConstrainedCurve(LinearCurve):
         return self.of_free_slopes
 
 
-def _free_variables(is_free: Mask, last: int | None, x: Floats) -> Floats:
-    """The solver drops a variable of zeros. In a mix, the last slope is one less the others."""
-    return (x if last is None else x - x[last]) * is_free[:, None]
+def _triangle(solution: Solution) -> tuple[Floats, Floats]:
+    """R, of the QR factors of the centred x and y at unit length, and their standard deviations."""
+    design, elimination = solution.design, solution.elimination
+    sums = design.cross_products(1).sums.tolist()
+    triangle = np.zeros((len(sums), len(sums)))
+    for j, shares in enumerate(elimination.auxiliary_coefficients):
+        if j and elimination.is_kept[j]:
+            length = rough_root(elimination.pivots[j] * sums[0][0])
+            triangle[j, j:] = [(row[j] - dot(shares, row)) / length for row in sums[j:]]
+    triangle[-1, -1] = rough_root(elimination.swept[-1][-1] / sums[0][0]) if solution.sse else 0
+    triangle = triangle[1:, 1:]
+    lengths = np.hypot.reduce(triangle)
+    triangle /= np.where(lengths > 0, lengths, 1)
+    return triangle, lengths / [axis.scale for axis in derived_sums.axes_of(design)]
+
+
+def _differences(others: list[int], last: int, x: Floats) -> Floats:
+    """A mix's variables, since its last slope is one less the others. The rest are zeros."""
+    differences = np.zeros(x.shape)
+    for j in others:
+        np.subtract(x[j], x[last], differences[j])
+    return differences
 
 
 def _nonnegative_solution(columns: Floats, target: Floats) -> tuple[Floats, float]:
@@ -60,23 +88,21 @@ class Constrained:
     def fit(self, sample: Sample) -> Fit:
         require_numbers(sample, self)
         require_size(sample, self)
-        start = replace(LINEAR, name=self.name).curve(sample)
-        data, is_kept = Standardised.of(sample), start.regression.solution.kept[1:]
-        triangle = np.asarray(np.linalg.qr(data.columns.T, mode="r"))
-        is_positive, distance = self._positive(triangle, data.lengths, np.ones_like(is_kept))
+        start = LinearModel(self.name, lends_its_sums=True).curve(sample)
+        triangle, lengths = _triangle(start.regression.solution)
+        is_kept = start.regression.solution.kept[1:]
+        is_positive, distance = self._positive(triangle, lengths, np.ones_like(is_kept))
         # A column that the others explain is dropped as usual, unless the constraints need it.
         if is_kept.any() and not is_kept.all():
-            of_kept, distance_of_kept = self._positive(triangle, data.lengths, is_kept)
+            of_kept, distance_of_kept = self._positive(triangle, lengths, is_kept)
             is_positive = of_kept if distance_of_kept <= distance + 1e-12 else is_positive
         while True:
             coefficients, regression = self._fit_of(start, is_positive)
-            parts = np.nan_to_num(coefficients[1:].astype(float))
+            parts = np.fmax(coefficients[1:].astype(float), 0)
             if self.adds_to_one:
                 is_zero = is_positive & rank.is_rounding(parts, 1)
             else:
-                is_zero = is_positive & rank.is_rounding(
-                    parts * data.lengths[:-1], data.lengths[-1]
-                )
+                is_zero = is_positive & rank.is_rounding(parts * lengths[:-1], lengths[-1])
             if not is_zero.any():
                 break
             is_positive = is_positive & ~is_zero
@@ -114,16 +140,17 @@ class Constrained:
         return is_positive, float(distance)
 
     def _fit_of(self, start: LinearCurve, is_positive: Mask) -> tuple[Decimals, Regression]:
-        sample = start.sample
-        if not self.adds_to_one and (is_positive == start.regression.solution.kept[1:]).all():
-            return start.coefficients.copy(), start.regression
-        last = int(np.flatnonzero(is_positive)[-1]) if self.adds_to_one else None
-        variables = partial(_free_variables, is_positive, last)
-        y = sample.y if last is None else sample.y - sample.x[last]
-        solution = solve(LINEAR.design(replace(sample, x=variables(sample.x), y=y)))
+        sample, whole = start.sample, start.regression.solution
+        if not self.adds_to_one:
+            if (is_positive == whole.kept[1:]).all():
+                return start.coefficients.copy(), start.regression
+            solution = solve(whole.design, partial(derived_sums.masked, whole.design, is_positive))
+            return solution.coefficients.copy(), Regression(solution)
+        *free, last = np.flatnonzero(is_positive).tolist()
+        variables = partial(_differences, free, last)
+        mix = LINEAR.design(replace(sample, x=variables(sample.x), y=sample.y - sample.x[last]))
+        solution = solve(mix, partial(derived_sums.of_differences, whole.design, mix, free, last))
         coefficients = solution.coefficients.copy()
-        if last is None:
-            return coefficients, Regression(solution, variables)
         others = np.flatnonzero(solution.kept[1:]) + 1
         coefficients[last + 1] = Decimal(1) - coefficients[others].sum()
         derivatives = np.diag(np.where(solution.kept, 1.0, np.nan))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arithmetic.decimals import UNDEFINED, Decimals, Floats
+from ..arithmetic.decimals import UNDEFINED, Decimals, Floats, precise
 from ..solver.moments import Moments, moments, spread_of_y, sum_of_squares
 from ..solver.regression import Regression
 from ..solver.sample import Sample
@@ -34,7 +34,7 @@ class Anova(NamedTuple):
     title: str
     total: Total
     sse: Decimal
-    regression_df: int
+    regression_df: int | Decimal
     regression_mean_square: Decimal = UNDEFINED  # defined only where the F test holds
 
 
@@ -115,8 +115,14 @@ class Curve(ABC):
         return self._total_about_mean
 
     @property
+    def effective_rank(self) -> int | Decimal:
+        """The degrees of freedom that the curve uses, which a penalty makes fewer than its rank."""
+        return self.regression.rank
+
+    @property
+    @precise
     def anova(self) -> Anova:
-        return Anova("ANOVA", self.total, self.sse, self.regression.rank - 1)
+        return Anova("ANOVA", self.total, self.sse, self.effective_rank - 1)
 
     @property
     def deviance(self) -> float:

@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ..arithmetic.decimals import ZERO, Decimals, Floats
+from ..arithmetic.decimals import ZERO, Decimals, Floats, precise
 from ..budget import WORK_PER_CALL, current_budget, map_within_budget
 from ..errors import DIV0, NA, NUM, VALUE, LsqError, counted, quoted
 from ..solver.moments import Moments
@@ -71,6 +71,12 @@ class Fit:
     @property
     def df(self) -> int:
         return self.sample.n - self.rank
+
+    @property
+    @precise
+    def effective_df(self) -> int | Decimal:
+        """Of the SSE. `df` ignores any penalty, as the tests of the residuals do."""
+        return self.sample.n - self.curve.effective_rank
 
     @property
     def slopes(self) -> Decimals:

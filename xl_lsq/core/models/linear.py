@@ -40,6 +40,7 @@ class LinearModel:
     is_centred: bool = False
     has_products: bool = False
     needs_a_row_for_each_term: bool = True
+    lends_its_sums: bool = False  # to a model that starts from it, so they must be the exact ones
 
     @property
     def scale(self) -> Scale:
@@ -58,7 +59,8 @@ class LinearModel:
         refuse_too_many(len(names) - self.has_constant)
         if self.needs_a_row_for_each_term:
             require_rows(sample, self, len(names))
-        solution = solve(self.design(sample))
+        design = self.design(sample)
+        solution = solve(design, design.cross_products if self.lends_its_sums else None)
         if len(sample.x) == 1 and solution.rank == self.has_constant:
             raise never_varies(sample)
         terms = solution.design.terms

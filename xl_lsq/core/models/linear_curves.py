@@ -38,6 +38,31 @@ class LinearCurve(Curve):
     def _find_residuals(self) -> Floats:
         return self._design.in_y(self._design.working_residuals(self.working))
 
+    @cached_property
+    @precise
+    def sse(self) -> Decimal:
+        """That of least squares, plus a square for the step from it along each orthogonal term."""
+        solution, design = self.least_squares.solution, self._design
+        elimination, steps = solution.elimination, (self.working - solution.working).tolist()
+        if not solution.sse or any(
+            b for b, kept in zip(steps, elimination.is_kept, strict=True) if not kept
+        ):
+            return sum_of_squares(self.residuals, self.sample.weights)
+        excess = ZERO
+        for j in reversed(range(len(steps))):
+            excess += elimination.pivots[j] * steps[j] * steps[j]
+            for i, share in enumerate(elimination.auxiliary_coefficients[j]):
+                steps[i] += share * steps[j]
+        return solution.sse + excess * design.response.unit**2 / Decimal(design.weight_scale)
+
+    @property
+    def total(self) -> Total:
+        return self._total_on_scale
+
+    @property
+    def _total_on_scale(self) -> Total:
+        return Total(self.least_squares.solution.sst, self.sample.n - self._design.has_constant)
+
     def equation(self, digits: int) -> str:
         return self.write(self.coefficients, digits)
 
@@ -94,14 +119,6 @@ class LeastSquaresCurve(LinearCurve):
     @property
     def sse(self) -> Decimal:
         return self.least_squares.solution.sse
-
-    @property
-    def total(self) -> Total:
-        return self._total_on_scale
-
-    @property
-    def _total_on_scale(self) -> Total:
-        return Total(self.least_squares.solution.sst, self.sample.n - self._design.has_constant)
 
     @property
     @precise

@@ -1,40 +1,48 @@
 """Ridge regression: the least SSE + λ·Σ(b·s)², where s is each x's standard deviation."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property, partial
 
 import numpy as np
 
 from ..arithmetic.blocks import row_blocks
-from ..arithmetic.decimals import (
-    DECIMAL_ROUNDING,
-    UNDEFINED,
-    Decimals,
-    Floats,
-    precise,
-)
-from ..solver.design import Design
-from ..solver.elimination import eliminate
+from ..arithmetic.decimals import Floats, precise
+from ..solver import derived_sums
+from ..solver.normal_equations import Solution, solve
 from ..solver.sample import Sample
 from .fit import Fit, require_rows, require_size
-from .linear import LINEAR
+from .linear import LinearModel
+from .linear_curves import LinearCurve
 from .standardised import Standardised
+from .uncertainty import Inference
 
 # The penalties that are tried first, over the total weight, and how finely the best is refined.
 _DECADES = np.arange(-10, 4.1, 0.5)
 _ZOOMS, _POINTS_IN_A_ZOOM = 3, 11
 
 
-def _coefficients(design: Design, penalty: Decimal) -> Decimals:
-    sums, accuracy = design.cross_products(slices=3)
-    for j in range(1, len(sums) - 1):
-        variance = sums[j, j] / sums[0, 0] - (sums[0, j] / sums[0, 0]) ** 2
-        sums[j, j] += penalty * Decimal(design.weight_scale) * variance
-    found = eliminate(design, sums, accuracy + DECIMAL_ROUNDING)
-    coefficients: Decimals = design.terms.to_users_units(found.coefficients) * design.response.unit
-    coefficients[0] += design.response.origin
-    coefficients[~found.kept] = UNDEFINED
-    return coefficients
+@dataclass(frozen=True)
+class _RidgeCurve(LinearCurve):
+    penalised: Solution
+
+    @cached_property
+    @precise
+    def effective_rank(self) -> Decimal:
+        """The trace of the hat matrix, which is that of (XᵀWX + Λ)⁻¹XᵀWX."""
+        sums = self.penalised.design.cross_products(slices=1).sums
+        return Decimal((self.penalised.elimination.inverse * sums[:-1, :-1]).sum())
+
+
+def _shrunk(start: LinearCurve, penalty: Decimal) -> LinearCurve:
+    if not penalty:
+        return start.with_coefficients(start.coefficients)
+    design = start.regression.solution.design
+    if not start.sse:
+        design.cross_products(slices=3)  # the SSE is then all from the penalty, and may be tiny
+    found = solve(design, partial(derived_sums.penalised, design, penalty))
+    parts = found.coefficients, start.regression, found.working, start.write
+    return _RidgeCurve(start.sample, start.names, *parts, found)
 
 
 @np.errstate(all="ignore")
@@ -86,14 +94,13 @@ class Ridge:
         require_size(sample, self)
         require_rows(sample, self, 3 if self.penalty is None else 2)
         # With a penalty, there may be more terms than rows.
-        start = replace(LINEAR, name=self.name, needs_a_row_for_each_term=False).curve(sample)
+        plain = LinearModel(self.name, needs_a_row_for_each_term=False, lends_its_sums=True)
+        start = plain.curve(sample)
         if self.penalty is None:
             total_weight = sample.n if sample.weights is None else float(sample.weights.sum())
             chosen = f"{_best_penalty(sample) * total_weight:.3g}"  # so that it can be typed
             penalty, notes = float(chosen), [f'Leave-one-out chose the penalty: "ridge {chosen}".']
         else:
             penalty, notes = self.penalty, []
-        design = LINEAR.design(sample)
-        coefficients = _coefficients(design, Decimal(penalty)) if penalty else start.coefficients
-        fit = Fit.without_inference(self.name, start.with_coefficients(coefficients))
-        return replace(fit, notes=tuple(notes))
+        curve = _shrunk(start, Decimal(penalty))
+        return Fit(self.name, curve, Inference(curve), notes=tuple(notes))

@@ -1,6 +1,6 @@
 """The design matrix and y of a least-squares problem, in working values (see `scaling`)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 
@@ -24,6 +24,7 @@ class Design:
     response: Axis
     has_constant: bool = True
     guessed_slope: float = 0.0  # the slope of a line that `quick_line` has subtracted from y
+    _summed: dict[int, CrossProducts] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def is_rounded(self) -> bool:
@@ -53,7 +54,15 @@ class Design:
         return log_y
 
     def cross_products(self, slices: int) -> CrossProducts:
-        """The weighted sums of products of the constant, the terms and y, in that order."""
+        """The weighted sums of products of the constant, the terms and y, in that order.
+
+        They are kept for problems that are derived from this one, and may have more slices.
+        """
+        if slices > max(self._summed, default=0):
+            self._summed[slices] = self._sum(slices)
+        return self._summed[max(self._summed)]
+
+    def _sum(self, slices: int) -> CrossProducts:
         x, y, weights = self.sample.x, self.sample.y, self.sample.weights
         rms_bounds = [*self.terms.rms_bounds, self.response.rms_bound]
 

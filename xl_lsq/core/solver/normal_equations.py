@@ -5,6 +5,7 @@ safe here because XᵀX can be summed to any precision. The solver starts with c
 error that they leave in every figure, and asks for better ones until each has 13 correct digits.
 """
 
+from collections.abc import Callable
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -59,16 +60,17 @@ class Solution(NamedTuple):
 
 
 @precise
-def solve(design: Design) -> Solution:
+def solve(design: Design, summed: Callable[[int], CrossProducts] | None = None) -> Solution:
+    """`summed(slices)` stands in for the design's own sums, where they can be had from others."""
     budget, terms, rows = current_budget(), design.terms.count, design.sample.n
     slices = first_slices(terms)
     pay_for_a_pass(budget, terms, rows, slices, is_first=True)
-    if rows >= quick_line.FEWEST_ROWS and (quick := quick_line.guessed(design)):
+    if rows >= quick_line.FEWEST_ROWS and not summed and (quick := quick_line.guessed(design)):
         solution, worst_error = _solve_from(quick, *quick_line.plain_sums(quick))
         if worst_error <= TOLERANCE and solution.kept.all():
             return solution
     while True:
-        sums, accuracy = products = design.cross_products(slices)
+        sums, accuracy = products = (summed or design.cross_products)(slices)
         if line := plain_line(design, sums, accuracy):
             (coefficients, factors, sse), working, sst = line
             figures = as_decimals(coefficients + factors + working)
