@@ -92,3 +92,32 @@ def test_too_much_text_is_refused_only_where_a_sheet_waits(limit, monkeypatch):
     monkeypatch.setattr(f"xl_lsq.cells.block.{limit}", 2)
     assert "the limit is 2" in evaluate("LSQ_SLOPE", [2, 4, 8], ["1", "2", "4"]).reason
     assert xl_lsq.fit(["1", "2", "4"], [2, 4, 8]).coefficients[1] == 2
+
+
+def test_predictions_and_categories_are_refused_by_their_size():
+    y, x = plane(400, 1)
+    new_x = np.zeros(1_500_000)
+    assert "30,000,000" in evaluate("LSQ_PREDICT", new_x, y, x, "fourier 12 1").reason
+    words = [f"w{k % 240}x" for k in range(60_000)]
+    assert "239 terms to at most" in evaluate("LSQ_FIT", np.arange(60_000.0), words).reason
+    assert "limit, which is 10,000" in evaluate("LSQ_BY", *[np.arange(10_001.0)] * 2).reason
+
+
+def test_residuals_past_the_limit_get_no_all_clear(monkeypatch):
+    y, x = plane(100, 2)
+    y[7] += 50
+    monkeypatch.setattr("xl_lsq.core.inference.diagnostics.MAX_TESTED", 299)
+    found = str(evaluate("LSQ_CHECK", y, x))
+    assert "The residuals were not tested" in found
+    assert "No problems" not in found
+    assert "outlier" in str(evaluate("LSQ_RESIDUALS", y, x)[7]).lower()
+    assert "outlier" in str(evaluate("LSQ_CHECK", y[1:], x[1:]))
+
+
+def test_each_new_point_with_no_x_shows_its_own_fault():
+    y, x = [1, 3, 2, 5, 4], [[1, "a"], [2, "b"], [3, "a"], [4, "b"], [6, "a"]]
+    fault = xl_lsq.CellError("#REF!")
+    new_x = [[None, "a"], [None, "c"], ["u", fault], ["u", "c"], [1, "n/a"], [1, "d"]] * 2
+    found = [(cell.code, cell.reason[:3]) for [cell] in evaluate("LSQ_PREDICT", new_x, y, x)]
+    codes = ["#N/A", "#VALUE!", "#REF!", "#VALUE!", "#N/A", "#VALUE!"]
+    assert found == list(zip(codes, ["The", '"c"', "", '"u"', "The", '"d"'], strict=True)) * 2

@@ -86,16 +86,17 @@ class Block:
             distinct, codes = factorize(others)
         except TypeError:  # of what cannot be hashed, which `convert` will name
             distinct, codes = factorize(map(convert, others))
-        cells = [*map(convert, distinct)]
+        cells: list[Any] = [*map(convert, distinct)]
         kinds, found = _read(cells, codes, locale)
         values.put(places, found[codes])
         if kinds.max() <= Kind.NUMBER:
             return cls(values)
+        has_reasons = any(cells[k].reason for k in np.flatnonzero(kinds == Kind.ERROR).tolist())
         marks = np.zeros(values.shape, np.uint8), np.empty(values.shape, object)
         marks[0].put(places, kinds := kinds[codes])
         marks[1].put(places, np.fromiter(cells, object)[codes])
-        if any(isinstance(cell, CellError) and cell.reason for cell in cells):
-            errors = np.flatnonzero(kinds == Kind.ERROR).tolist()  # equal whatever their reasons
+        if has_reasons:  # which errors that are equal may differ in
+            errors = np.flatnonzero(kinds == Kind.ERROR).tolist()
             marks[1].put(places[errors], np.fromiter((convert(others[k]) for k in errors), object))
         return cls(values, marks)
 
@@ -114,10 +115,10 @@ class Block:
         return plain if self.marks is None else np.maximum(plain, self.marks[0])
 
     def cell(self, row: int, column: int) -> Cell:
-        if self.marks is not None and self.marks[0][row, column] > Kind.NUMBER:
+        if self.marks is not None and self.marks[0].item(row, column) > Kind.NUMBER:
             content: Cell = self.marks[1][row, column]
             return content
-        number = float(self.numbers[row, column])
+        number = self.numbers.item(row, column)
         return None if math.isnan(number) else number
 
     def rows(self) -> Grid:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..core.arithmetic.decimals import Floats
 from ..core.errors import NA, VALUE, LsqError, counted, quoted
@@ -41,10 +42,17 @@ def read_new_points(new_x: Block, data: Observations) -> NewPoints:
     pairs = enumerate(zip(data.predictors, data.sample.columns(), strict=True))
     predictors = [_widened(p, data.sample.x[own[0]], points[:, j : j + 1]) for j, (p, own) in pairs]
     x = np.ascontiguousarray(variables_of(predictors, points))  # numpy is slow on strided data
-    missing = np.flatnonzero(np.isnan(x).any(axis=0)).tolist()
-    return NewPoints(
-        x, shape, {row: _stand_in(points, row, predictors, data.sample.y_name) for row in missing}
+    if not len(missing := np.flatnonzero(np.isnan(x).any(axis=0))):
+        return NewPoints(x, shape, {})
+    is_unread = [np.isnan(x[own[0], missing]) for own in data.sample.columns()]
+    stand_ins = dict(
+        zip(missing.tolist(), _stand_ins(points[missing], is_unread, predictors), strict=True)
     )
+    if 0 in stand_ins and all(
+        str(points.cell(0, j)).strip() == p.name for j, p in enumerate(predictors)
+    ):
+        stand_ins[0] = data.sample.y_name
+    return NewPoints(x, shape, stand_ins)
 
 
 def _widened(predictor: Predictor, known: Floats, new: Block) -> Predictor:
@@ -70,18 +78,25 @@ def _is_a_run(values: Floats) -> bool:
     return bool((np.diff(np.unique(values)) == 1).all())
 
 
-def _stand_in(points: Block, row: int, predictors: list[Predictor], y_name: str) -> Cell:
-    cells = [points.cell(row, j) for j in range(points.shape[1])]
-    if errors := [cell for cell in cells if isinstance(cell, CellError)]:
-        return errors[0]
-    if points.marks is None and None in cells:
-        return _GAP
-    if row == 0 and [str(cell).strip() for cell in cells] == [p.name for p in predictors]:
-        return y_name
+def _stand_ins(
+    points: Block, is_unread: list[NDArray[np.bool_]], predictors: list[Predictor]
+) -> list[Cell]:
+    """For points that have no x: the first error, or else the first cell that is no value."""
+    found, kinds = np.full(points.shape[0], _GAP, object), points.kinds()
+    is_fault = np.transpose(is_unread) & (kinds != Kind.BLANK) & (kinds != Kind.GAP)
+    columns = np.argmax(is_fault + 2 * (kinds == Kind.ERROR), axis=1)
     for j, predictor in enumerate(predictors):
-        cell = points[row : row + 1, j : j + 1]
-        is_gap = cell.kinds()[0, 0] in (Kind.BLANK, Kind.GAP)
-        if not is_gap and np.isnan(predictor.variables(cell)).any():
-            shown = quoted(f"{cells[j]:.15g}" if isinstance(cells[j], float) else str(cells[j]))
-            return CellError(VALUE, f"{shown} is not a value of {quoted(predictor.name)}.")
-    return _GAP
+        if len(rows := np.flatnonzero(is_fault[:, j] & (columns == j))):
+            [cells] = points[rows, j][None].rows()
+            # By identity, since errors that differ only in their reasons are equal.
+            _, firsts, codes = np.unique([*map(id, cells)], return_index=True, return_inverse=True)
+            faults = (_fault(cells[k], predictor) for k in firsts.tolist())
+            found[rows] = np.fromiter(faults, object)[codes]
+    return [*found]
+
+
+def _fault(cell: Cell, predictor: Predictor) -> CellError:
+    if isinstance(cell, CellError):
+        return cell
+    shown = quoted(f"{cell:.15g}" if isinstance(cell, float) else str(cell))
+    return CellError(VALUE, f"{shown} is not a value of {quoted(predictor.name)}.")

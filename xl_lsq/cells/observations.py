@@ -12,6 +12,7 @@ from ..core.arithmetic.decimals import Floats
 from ..core.errors import NA, NUM, VALUE, LsqError
 from ..core.solver.sample import WITHIN_THE_DATA, Numbering, Sample, refuse_too_many
 from ..core.solver.weighting import Weighting
+from ..core.solver.work import refuse_too_long
 from .block import Block
 from .error_cells import refuse_errors, with_ends_as_gaps
 from .header import NO_HEADER, find_header
@@ -193,6 +194,8 @@ def _read_xs(
         subtotals = np.union1d(subtotals, column.subtotals) if len(column.subtotals) else subtotals
         refuse_too_many(terms := sum(map(len, values)))
         refuse_past(MAX_FIGURES, terms * len(usable), "The table of terms", "figures")
+        if column.predictor.levels:
+            refuse_too_long(terms, int(np.count_nonzero(usable)))
     if len(names) > 1 and usable[subtotals].any():
         # A label in a subtotal's row must not become a level of its category.
         usable[subtotals] = False

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..core.arithmetic.decimals import Floats
 from ..core.errors import NUM, VALUE, LsqError, quoted
 from ..core.solver.sample import MAX_TERMS, Numbering
+from ..core.solver.work import refuse_too_long
 from .block import Block
 from .parsing.dates import has_the_shape_of_a_date
 from .parsing.numbers import looks_like_a_figure
@@ -172,6 +173,7 @@ def _category(name: str, written: _Words, used: NDArray[np.bool_]) -> XColumn:
             f"{quoted(name)} holds {len(spellings):,} different words. "
             f"Each would be a term, and the limit is {MAX_TERMS}.",
         )
+    refuse_too_long(len(spellings) - 1, int(np.count_nonzero(used)))  # before making the terms
     predictor = Predictor(name, tuple(spellings[key] for key in sorted(spellings)))
     return XColumn(predictor, predictor.indicators(written))
 

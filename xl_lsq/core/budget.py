@@ -68,10 +68,13 @@ def map_within_budget(
     row_counts: Sequence[int],
     refusal: Callable[[int], str],
     limit: float = WORK_PER_CALL,
+    *,
+    are_alike: bool = False,
 ) -> list[_Found]:
     """Fits that share one budget, and stop as soon as it is plain that it will not do.
 
-    `refusal` is given about how many of them it would pay for.
+    `refusal` is given about how many of them it would pay for. If they `are_alike`, as those of one
+    series are, the first is enough to judge by.
     """
     found: list[_Found] = []
     total, so_far = sum(row_counts) + _ROWS_IN_A_START * len(items), 0
@@ -86,7 +89,8 @@ def map_within_budget(
             expected = budget.spent * total / so_far
             can_judge = len(found) >= _FITS_TO_JUDGE_BY or budget.spent > _SHARE_TO_JUDGE_BY * limit
             # The fewer fits there have been, the less typical they may be.
-            if budget.is_exhausted or (can_judge and expected > limit * (1 + len(found) ** -0.5)):
+            leeway = 0 if are_alike else max(len(found), 1) ** -0.5
+            if budget.is_exhausted or (can_judge and expected > limit * (1 + leeway)):
                 raise LsqError(NUM, refusal(max(int(0.8 * len(items) * limit / expected), 1)))
     return found
 

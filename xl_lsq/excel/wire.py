@@ -62,6 +62,8 @@ def _unpacked(width: int, numbers: bytes, places: bytes, texts: str | None, othe
 
 
 def _cell(value: Any) -> Cell:
+    if type(value) is str:
+        return value
     if type(value) is int and 2000 <= (number := value - _COM_ERROR_BASE) < 2100:
         return CellError(_ERROR_CODES.get(number, "#UNKNOWN!"))
     return python_cell(value)

@@ -2,7 +2,9 @@
 
 import contextlib
 import itertools
+import math
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +22,7 @@ from .dialect import split
 from .sheet import Sheet, padded, with_short_gaps
 
 _OPENING_ROWS, _STRETCH = 100, 1000
-_PLAIN_NUMBERS = re.compile(r"[-+.0-9eE]*")
+_NUMERALS, _PLAIN_NUMBER = re.compile(r"[-+.0-9eE]*"), re.compile(r"-?[0-9]++(?:\.[0-9]++)?")
 MAX_BYTES = 2**28
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _SPECIAL_FIELDS: dict[str, Cell] = {code: CellError(code) for code in ERROR_NUMBERS}
@@ -66,10 +68,16 @@ def _block(rows: list[list[Any]], locale: Locale, first_quick_row: int) -> Block
     values = np.full((len(rows), len(rows[0])), np.nan)
     for start in range(first_quick_row, len(rows), _STRETCH):
         for j, fields in enumerate(zip(*rows[start : start + _STRETCH], strict=True)):
-            with contextlib.suppress(TypeError, ValueError):
-                if _PLAIN_NUMBERS.fullmatch("".join(fields)):
-                    values[start : start + _STRETCH, j] = [*map(float, fields)]
+            values[start : start + _STRETCH, j] = _plain_numbers(fields)
     is_other = ~np.isfinite(values).ravel()
     others = [*itertools.compress(itertools.chain.from_iterable(rows), is_other.tobytes())]
     places = np.flatnonzero(is_other)
     return Block.of_parts(values, places, others, lambda f: _SPECIAL_FIELDS.get(f, f), locale)
+
+
+def _plain_numbers(fields: Sequence[str | None]) -> list[float]:
+    """NaN for any other field."""
+    with contextlib.suppress(TypeError, ValueError):
+        if _NUMERALS.fullmatch("".join(fields)):  # type: ignore[arg-type]
+            return [*map(float, fields)]  # type: ignore[arg-type]
+    return [float(f) if f and _PLAIN_NUMBER.fullmatch(f) else math.nan for f in fields]

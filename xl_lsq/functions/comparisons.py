@@ -126,8 +126,8 @@ def _members(labels: Block) -> dict[Cell, NDArray[np.intp]]:
         numbers[label] = (
             -1 if key in (None, "") else groups.setdefault(key, (len(groups), label))[0]
         )
-    if len(groups) > MAX_GROUPS:
-        raise LsqError(NUM, f"There are {len(groups):,} groups, and the limit is {MAX_GROUPS:,}.")
+        if len(groups) > MAX_GROUPS:
+            raise LsqError(NUM, f"There are more groups than the limit, which is {MAX_GROUPS:,}.")
     codes = np.fromiter(map(numbers.get, cells), np.int16, len(cells))
     order = np.argsort(codes, kind="stable")
     parts = np.split(order, np.searchsorted(codes[order], range(len(groups))))[1:]
@@ -265,7 +265,8 @@ def each(
     """A separate fit for each y column: its name, coefficients, their t, R² and number of rows."""
     data = read_many_y(ys, x, weights)
     refuse_past(MAX_Y_COLUMNS, len(data.names), "ys", "columns")
-    figures_read = len(data.names) * (data.shared.sample.x.size + data.shared.sample.n)
+    shared = data.shared.sample
+    figures_read = len(data.names) * shared.n * (len(shared.x) + 1 + (weights is not None))
     refuse_past(MAX_EACH_FIGURES, figures_read, "This fit", "for y cells times coefficients")
     samples = _samples(data, len(data.names))
     names, figures = _fitted_figures(model, samples, errors)

@@ -5,6 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from ..cells.block import Block
+from ..cells.limits import refuse_past
 from ..cells.new_points import NewPoints, read_new_points
 from ..cells.observations import observe, read_ranges
 from ..cells.orientation import Variables
@@ -40,6 +41,7 @@ from .parameters import (
     word,
 )
 
+MAX_NEW_FIGURES = 30_000_000
 NewX = Annotated[
     Block, cells("new_x", "The x values to predict at, with a column for each column of x.")
 ]
@@ -52,6 +54,8 @@ _KIND = word(
 
 
 def _points(new_x: Block, analysis: Analysis) -> NewPoints:
+    count = new_x.numbers.size // len(analysis.data.predictors) * len(analysis.fit.names)
+    refuse_past(MAX_NEW_FIGURES, count, "This prediction", "for new points times coefficients")
     points = read_new_points(new_x, analysis.data)
     name, floor = analysis.fit.model_name, analysis.fit.curve.x_floor
     outside = CellError(NUM, f"The {name} model needs x above {floor:g}.")

@@ -73,8 +73,12 @@ def digits_for(values: ArrayLike, significant: int = 6) -> Digits:
     spread = min(float(np.ptp(finite)), largest) if largest else 0
     most = min(rounding_place(spread or largest, significant), rounding_place(largest, 13))
     most = max(most, 0)
-    shown_whole = (d for d in range(most + 1) if np.allclose(finite.round(d), finite, 1e-14, 0))
-    decimals = next(shown_whole, None)
+    slack = 1e-14 * np.abs(finite)
+
+    def is_whole(decimals: int) -> bool:
+        return bool((np.abs(finite.round(decimals) - finite) <= slack).all())
+
+    decimals = next(filter(is_whole, range(most + 1))) if is_whole(most) else None
     return Digits(most if decimals is None else decimals, largest >= 10_000, decimals is None)
 
 

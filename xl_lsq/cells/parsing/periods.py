@@ -83,7 +83,7 @@ def _spellings(field: str, word: str) -> dict[str, str]:
 
 @functools.lru_cache(maxsize=4096)
 def parse_period(text: str) -> Period | None:
-    if len(text := " ".join(text.split())) > _LONGEST_LABEL:
+    if len(text := " ".join(text.split(maxsplit=_LONGEST_LABEL))) > _LONGEST_LABEL:
         return None
     match = next(filter(None, (pattern.fullmatch(text) for pattern in _PATTERNS)), None)
     if match is None or not text.replace("’", "").replace("–", "").isascii():

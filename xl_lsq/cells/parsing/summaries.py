@@ -28,8 +28,8 @@ class Summary(Enum):
 
 
 def summary_in(text: str) -> Summary | None:
-    label = " ".join(text.lower().split()).strip(" *-=").rstrip(":.")
-    if not _HINT.search(label) or len(label) > _LONGEST_LABEL or parse_period(text):
+    label = " ".join(text.lower().split(maxsplit=_LONGEST_LABEL)).strip(" *-=").rstrip(":.")
+    if len(label) > _LONGEST_LABEL or not _HINT.search(label) or parse_period(text):
         return None
     if re.fullmatch(rf"(?:{'|'.join(MONTHS)}) fy ?'?\d+", label):  # a month, and no year's total
         return None

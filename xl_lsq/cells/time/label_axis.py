@@ -7,14 +7,26 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...core.arithmetic.decimals import Floats
+from ...core.errors import NUM, LsqError
 from ...core.series import calendar
 from ...core.series.calendar import FIRST_YEAR, is_modern_date, is_year
 from ..block import Block
 from ..parsing.periods import Period, parse_period
+from ..parsing.shapes import factorize
 from .axis import TimeAxis
 
+MAX_LABELS = 50_000
 CYCLES = {"year": 1, "half-year": 2, "quarter": 4, "month": 12, "period": 12, "week": 52}
 _FIRST_MONDAY = dt.date(1969, 12, 29)  # of the calendar's week 0
+
+
+def refuse_too_many_labels(count: int) -> None:
+    if count > MAX_LABELS:
+        raise LsqError(
+            NUM,
+            f"A column has {count:,} different labels for periods, and the limit is "
+            f"{MAX_LABELS:,}. Give them as numbers or dates.",
+        )
 
 
 def full_year(year: int, near: int) -> int:
@@ -60,15 +72,14 @@ class LabelAxis(TimeAxis):
 
     def read(self, column: Block, after: float | None = None) -> Floats:
         x = self._of_numbers(column.numbers[:, 0])
-        periods = {
-            row: period
-            for row, text in enumerate(column.texts()[:, 0].tolist())
-            if text and (period := parse_period(text))
-        }
-        for row, period in periods.items():
-            x[row] = self._of_period(period)
-        if self.cycle and self.latest.year is None and periods:
-            rows = [*periods]
+        if column.marks is None:
+            return x
+        texts, codes = factorize(column.texts()[:, 0].tolist())
+        refuse_too_many_labels(len(texts))
+        periods = [*map(parse_period, texts)]
+        rows = np.flatnonzero(np.array([*map(bool, periods)], bool)[codes])
+        x[rows] = np.array([self._of_period(p) if p else np.nan for p in periods])[codes[rows]]
+        if self.cycle and self.latest.year is None and len(rows):
             x[rows] = self._in_turn(x[rows], after)
         return x
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.arithmetic.decimals import Floats
-from ...core.errors import NUM, VALUE, LsqError, quoted
+from ...core.errors import VALUE, LsqError, quoted
 from ...core.series import calendar
 from ...core.series.calendar import UNITS_PER_YEAR, is_modern_date, is_year
 from ...core.solver.sample import Numbering
@@ -18,11 +18,10 @@ from ..parsing.periods import COARSE_TO_FINE, Period, is_split_year, parse_perio
 from ..parsing.summaries import summary_in
 from ..parsing.text import Kind
 from .axis import TimeColumn
-from .label_axis import CYCLES, LabelAxis, full_year, ordinal
+from .label_axis import CYCLES, LabelAxis, full_year, ordinal, refuse_too_many_labels
 
 Mask = NDArray[np.bool_]
 
-MAX_LABELS = 50_000
 _GLIMPSE = 200
 
 
@@ -53,12 +52,8 @@ def read_labels(column: Block, has_y: Mask, numbering: Numbering) -> TimeColumn 
     has_numbers = not np.isnan(values[has_y]).all()
     if not has_numbers and not mostly_periods(distinct):
         return None
-    if len(distinct) > MAX_LABELS and mostly_periods(distinct):
-        raise LsqError(
-            NUM,
-            f"A column has {len(distinct):,} different labels for periods, and the limit is "
-            f"{MAX_LABELS:,}. Give them as numbers or dates.",
-        )
+    if mostly_periods(distinct):
+        refuse_too_many_labels(len(distinct))
     if any(text and not (parse_period(text) or summary_in(text)) for text in distinct):
         return None
     is_label = texts != ""

@@ -81,9 +81,9 @@ def _holds_under_weights(straight: Residuals, broken: Residuals) -> bool:
 
 def _runs(sides: Floats) -> list[NDArray[np.intp]]:
     """Two or more outliers one after another, on one side."""
-    rows = np.flatnonzero(sides)
-    runs = np.split(rows, np.flatnonzero((np.diff(rows) > 1) | (np.diff(sides[rows]) != 0)) + 1)
-    return [run for run in runs if len(run) > 1]
+    is_with_the_next = (sides[:-1] == sides[1:]) & (sides[1:] != 0)
+    edges = np.flatnonzero(np.diff(is_with_the_next, prepend=False, append=False))
+    return [np.arange(first, last + 1) for first, last in edges.reshape(-1, 2).tolist()]
 
 
 def _starts(

@@ -12,7 +12,7 @@ from ..arithmetic.sizes import median, unit_of
 SHORTEST_STRETCH = 3
 MOST_EXACT = 5000  # rows
 _COARSE_PLACES = 1000
-_BLOCK = 32  # stretch ends that are worked on at a time, to stay in the cache
+_BLOCK = 16_000  # stretches that are worked on at a time, to stay in the cache
 _PENALTY = 6.5  # with which about 2% of straight lines with noise show a break
 _STRICT_PENALTY = 12  # and about 0.2%
 _MOST_EVIDENT = 3
@@ -34,8 +34,8 @@ def best_splits(x: Floats, y: Floats, most: int) -> list[NDArray[np.int64]]:
         return [np.array([0, n])]
     x = x / unit_of(x)
     x, y = x - x[n // 2], _off_the_line(x, y / unit_of(y))
-    sums = np.zeros((6, n + 1))
-    np.cumsum([np.ones(n), x, y, x * x, x * y, y * y], axis=1, out=sums[:, 1:])
+    sums = np.zeros((5, n + 1))
+    np.cumsum([np.ones(n), x, y, x * x, x * y], axis=1, out=sums[:, 1:])
     if n <= MOST_EXACT:
         return _least_sse(sums, np.arange(n + 1), most)
 
@@ -51,18 +51,28 @@ def best_splits(x: Floats, y: Floats, most: int) -> list[NDArray[np.int64]]:
 
 @np.errstate(all="ignore")
 def _least_sse(sums: Floats, places: NDArray[np.int64], most: int) -> list[NDArray[np.int64]]:
+    """Every split has the same Σy², so each stretch counts as minus what its line explains."""
     sums, size = sums[:, places], len(places)
     least = np.full((most + 1, size), np.inf)  # by number of breaks, and by end
     last_break = np.zeros((most + 1, size), np.int64)
-    for first in range(0, size, _BLOCK):
-        ends = slice(first, stop := min(first + _BLOCK, size))
-        n, x, y, xx, xy, yy = sums[:, ends, None] - sums[:, None, :stop]
-        spread = xx - x * x / n
-        sse = yy - y * y / n - np.where(spread > 0, np.square(xy - x * y / n) / spread, 0)
-        sse[n < SHORTEST_STRETCH] = np.inf
-        least[0, ends] = sse[:, 0]
+    height = max(_BLOCK // size, 4)
+    memory = np.empty((7, height * size))  # new arrays would take as long as the arithmetic
+    for first in range(0, size, height):
+        ends = slice(first, stop := min(first + height, size))
+        block = memory[:, : (stop - first) * stop].reshape(7, -1, stop)
+        np.subtract(sums[:, ends, None], sums[:, None, :stop], out=block[:5])
+        n, x, y, xx, xy, mean_x, costs = block
+        np.divide(x, n, out=mean_x)
+        xx -= np.multiply(x, mean_x, out=x)
+        xy -= np.multiply(y, mean_x, out=x)
+        xx[xx <= 0] = np.inf
+        np.divide(np.square(xy, out=xy), xx, out=xy)
+        np.divide(np.square(y, out=y), n, out=y)
+        np.negative(np.add(xy, y, out=costs), out=costs)
+        costs[n < SHORTEST_STRETCH] = np.inf
+        least[0, ends] = costs[:, 0]
         for count in range(1, most + 1):
-            totals = sse + least[count - 1, :stop]
+            totals = np.add(costs, least[count - 1, :stop], out=x)
             last_break[count, ends] = chosen = totals.argmin(axis=1)
             least[count, ends] = totals[np.arange(len(chosen)), chosen]
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arithmetic.decimals import Floats
+from ..budget import is_patient
 from ..errors import quoted
 from ..models.fit import Fit
 from . import influence
@@ -20,6 +21,7 @@ from .seasonality import Cycle, has_a_rival, season_tests
 from .spread import Reweighting, better_weights, uneven_spread_p
 from .steep_curves import flags_on_a_log_scale
 
+MAX_TESTED = 12_000_000  # for rows times coefficients, as the tests may refit a dozen times
 _SIGNIFICANCE = 0.002  # for each test, so that clean data seldom raises any alarm
 _DOUBT, _FEW_ROWS = 0.02, 30  # in few rows, a p below this is no finding and no all-clear either
 _NEGLIGIBLE, _NEARLY_ALL = 1e-3, 0.98  # of the SSE
@@ -39,15 +41,27 @@ class Diagnosis:
         return p < _SIGNIFICANCE
 
 
+def _is_too_large(fit: Fit) -> bool:
+    return fit.sample.n * fit.rank > MAX_TESTED and not is_patient()
+
+
 @np.errstate(all="ignore")
-def diagnose(fit: Fit, cycles: Sequence[Cycle] = ()) -> Diagnosis:
+def diagnose(
+    fit: Fit, cycles: Sequence[Cycle] = (), own_flags: influence.Flags | None = None
+) -> Diagnosis:
     """Each fault that is found is allowed for in the later tests, or it would set them off too."""
     found = Diagnosis()
     _check_collinearity(found, fit)
+    if _is_too_large(fit):
+        found.problems.append(
+            f"The residuals were not tested: the limit is {MAX_TESTED:,} for rows times "
+            "coefficients. Check part of the data, or use the xl-lsq command."
+        )
+        return found
     residuals, roots = Residuals.of(fit), _root_weights(fit)
     if is_perfect(fit) or residuals.are_zero or fit.df < influence.FEWEST_DF:
         return found
-    flags = own_flags = influence.flags(fit)
+    flags = own_flags = own_flags or influence.flags(fit, residuals)
     # A season comes first, or its peaks would pass for outliers and its swings for correlation.
     if seasonal := _check_season(found, fit, residuals, cycles, np.flatnonzero(~flags.is_outlier)):
         if seasonal.sse < _NEGLIGIBLE * residuals.sse:
@@ -84,9 +98,9 @@ def diagnose(fit: Fit, cycles: Sequence[Cycle] = ()) -> Diagnosis:
 def upheld_flags(fit: Fit, cycles: Callable[[], Sequence[Cycle]]) -> influence.Flags:
     """The fit's own flags, less those that are only signs of a fault in the model."""
     own = influence.flags(fit)
-    if not (own.is_outlier | own.is_influential).any():
+    if not (own.is_outlier | own.is_influential).any() or _is_too_large(fit):
         return own
-    if (upheld := diagnose(fit, cycles()).flags) is None:
+    if (upheld := diagnose(fit, cycles(), own).flags) is None:
         return influence.Flags(0 * own.outlier_side, np.zeros_like(own.is_influential))
     is_influential = own.is_influential & (upheld.is_influential | upheld.is_outlier)
     return influence.Flags(own.outlier_side * upheld.is_outlier, is_influential)

@@ -38,9 +38,9 @@ def flags(fit: Fit, residuals: Residuals | None = None) -> Flags:
     if fit.df < FEWEST_DF or is_perfect(fit):
         return Flags(np.zeros(n), np.zeros(n, bool))
     if residuals is None:
-        residuals, own_residuals = Residuals.of(fit), fit.scaled_residuals
-    else:
-        own_residuals = residuals.values
+        residuals = Residuals.of(fit)
+    is_own = residuals.values is fit.curve.regression.scaled_residuals
+    own_residuals = fit.scaled_residuals if is_own else residuals.values
     sides = _with_single_outliers(
         residuals, _masked_outliers(residuals, own_residuals, fit.sample.y)
     )

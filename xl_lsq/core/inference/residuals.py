@@ -1,16 +1,18 @@
 """Least-squares residuals, which the tests refit with fewer rows or more terms."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arithmetic.blocks import row_blocks
 from ..arithmetic.decimals import Floats
 from ..models.fit import Fit
 from ..solver.regression import externally_studentized, internally_studentized, leverages_of
 
 _ROUNDING = 1e-16  # a sum of squares this far below what it was taken from is rounding error
+_WELL_CONDITIONED, _MOST_PASSES = 1e-3, 4  # a ratio of eigenvalues that costs few digits
 _MANY_ROWS = 10_000  # with which the terms no longer matter to the Durbin–Watson test
 
 
@@ -20,6 +22,8 @@ class Residuals:
 
     terms: Floats  # orthonormal, a row for each
     values: Floats
+    # Several tests in turn leave out the same outliers.
+    _latest_subset: dict[bytes, "Residuals"] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(cls, fit: Fit) -> "Residuals":
@@ -71,18 +75,41 @@ class Residuals:
         """Had only these rows been fitted."""
         if len(rows) == len(self.values):
             return self
-        return _refitted(self.terms[:, rows], self.values[rows])
+        if (key := rows.tobytes()) not in self._latest_subset:
+            self._latest_subset.clear()
+            whitener = self._whitener_for(rows)
+            terms = np.empty((len(whitener), len(rows)))
+            for some in row_blocks(len(rows), len(terms)):
+                np.matmul(whitener, self.terms.take(rows[some], axis=1), out=terms[:, some])
+            self._latest_subset[key] = _on(terms, self.values[rows])
+        return self._latest_subset[key]
+
+    def _whitener_for(self, rows: NDArray[np.intp]) -> Floats:
+        """What makes the terms orthonormal over these rows."""
+        if len(rows) >= _MANY_ROWS:
+            # The other rows are fewer, and will do unless they hold nearly all of some term.
+            others = np.delete(self.terms, rows, axis=1)
+            products = np.eye(len(others)) - others @ others.T
+            if np.linalg.eigvalsh(products)[0] > _WELL_CONDITIONED:
+                return _whitener_from(products)
+        return _whitener(self.terms.take(rows, axis=1))
 
     def prewhitened(self, r: float) -> "Residuals":
         """Had each row been fitted less r times the row before it. The first row is lost."""
         terms, values = self.terms, self.values
-        return _refitted(terms[:, 1:] - r * terms[:, :-1], values[1:] - r * values[:-1])
+        terms = terms[:, 1:] - r * terms[:, :-1]
+        return _on(_whitener(terms) @ terms, values[1:] - r * values[:-1])
 
     def reweighted(self, factors: Floats) -> "Residuals":
         """Had each row been multiplied by its factor."""
-        terms = np.linalg.qr((self.terms * factors).T).Q.T
-        values = self.values * factors
-        values -= (terms @ values) @ terms
+        terms = self.terms * factors
+        # Several times as quick as a QR factorisation. Each pass mends what the last could not see.
+        for _ in range(_MOST_PASSES):
+            variances, directions = np.linalg.eigh(terms @ terms.T)
+            terms = (directions / np.sqrt(np.maximum(variances, 1e-13 * variances[-1]))).T @ terms
+            if variances[0] > _WELL_CONDITIONED * variances[-1]:
+                break
+        values = _on(terms, self.values * factors).values
         return Residuals(terms, values * math.sqrt(self.sse / (values @ values)))
 
     def new_parts(self, columns: Floats) -> tuple[Floats, Floats]:
@@ -90,11 +117,15 @@ class Residuals:
 
         Both are zero for a column that the terms explain.
         """
-        parts = columns - (columns @ self.terms.T) @ self.terms
-        products = parts @ parts.T
+        shares, products = columns @ self.terms.T, np.zeros((len(columns), len(columns)))
+        with_values = np.zeros(len(columns))
+        for rows in row_blocks(len(self.values), len(columns)):
+            parts = columns[:, rows] - shares @ self.terms[:, rows]
+            products += parts @ parts.T
+            with_values += parts @ self.values[rows]
         is_new = products.diagonal() > _ROUNDING * np.vecdot(columns, columns)
         lengths = np.sqrt(np.where(is_new, products.diagonal(), np.inf))
-        return products / np.outer(lengths, lengths), parts @ self.values / lengths
+        return products / np.outer(lengths, lengths), with_values / lengths
 
     def with_terms(self, columns: Floats) -> "Residuals":
         """Had these been terms too. One that the others explain adds nothing."""
@@ -108,21 +139,20 @@ class Residuals:
 
     def prediction_t(self, is_left_out: NDArray[np.bool_]) -> Floats:
         """Each such row's error under a fit of the rest, over that error's standard error."""
-        rest, values = self.terms[:, ~is_left_out], self.values[~is_left_out]
-        whitener = _whitener(rest)
-        if len(whitener) < len(rest):  # the rest do not determine the fit
-            return np.zeros(np.count_nonzero(is_left_out))
-        rest, left_out = whitener @ rest, whitener @ self.terms[:, is_left_out]
-        step = rest @ values
-        values = values - step @ rest
-        variance = max(float(values @ values), _ROUNDING) / (len(values) - len(rest))
+        rest = np.flatnonzero(~is_left_out)
+        if len(whitener := self._whitener_for(rest)) < len(self.terms):
+            return np.zeros(np.count_nonzero(is_left_out))  # the rest do not determine the fit
+        left_out = whitener @ self.terms[:, is_left_out]
+        step = whitener @ (self.terms @ np.where(is_left_out, 0, self.values))
+        values = (self.values - (step @ whitener) @ self.terms)[rest]
+        variance = max(float(values @ values), _ROUNDING) / (len(values) - len(whitener))
         errors = self.values[is_left_out] - step @ left_out
         t: Floats = errors / np.sqrt(variance * (1 + np.vecdot(left_out.T, left_out.T)))
         return t
 
 
-def _refitted(terms: Floats, values: Floats) -> Residuals:
-    terms = _whitener(terms) @ terms
+def _on(terms: Floats, values: Floats) -> Residuals:
+    """What these orthonormal terms leave of the values."""
     return Residuals(terms, values - (terms @ values) @ terms)
 
 
@@ -131,7 +161,11 @@ def _whitener(rows: Floats) -> Floats:
 
     Their norms must be of the order of one, or zero.
     """
-    variances, directions = np.linalg.eigh(rows @ rows.T)
+    return _whitener_from(rows @ rows.T)
+
+
+def _whitener_from(products: Floats) -> Floats:
+    variances, directions = np.linalg.eigh(products)
     kept = variances > 1e-13 * variances.max(initial=0) + _ROUNDING
     whitener: Floats = (directions[:, kept] / np.sqrt(variances[kept])).T
     return whitener

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arithmetic.decimals import Floats
+from ..arithmetic.sizes import median
 from ..errors import NUM, LsqError
 
 Days: TypeAlias = NDArray[np.datetime64]
@@ -87,7 +88,7 @@ def period_ends(numbers: Integers, unit: str) -> Days:
 
 def usual_unit(days: Days) -> str:
     """The unit nearest to the median step. For two or more days, in ascending order."""
-    step = np.median(np.diff(days).astype(float))
+    step = median((days[1:] - days[:-1]).astype(float))
     limits = zip((4, 15, 45, 135, 270, np.inf), UNITS_PER_YEAR, strict=True)
     return next(unit for longest, unit in limits if step <= longest)
 

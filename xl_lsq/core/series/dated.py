@@ -5,8 +5,8 @@ Each column is taken on its own, so that one column's gap never changes another'
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial, reduce
-from typing import Self
+from functools import reduce
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ..arithmetic.decimals import Floats
 from ..errors import NA, NUM, LsqError
 from . import calendar
-from .calendar import UNITS_PER_YEAR, Days, period_numbers
+from .calendar import UNITS_PER_YEAR, Days, Integers, period_numbers
 
 _WEEK = 7
 
@@ -33,7 +33,7 @@ class Dated:
         values = self.values[:, rows] if isinstance(rows, slice) else self.values.take(rows, axis=1)
         return type(self)(self.days[rows], self.x[rows], values, self.unit)
 
-    def where(self, is_kept: NDArray[np.bool_]) -> Self:
+    def where(self, is_kept: Any) -> Self:
         return self if is_kept.all() else self[is_kept.nonzero()[0]]
 
     def complete(self) -> Self:
@@ -43,11 +43,16 @@ class Dated:
         return calendar.first_repeat(period_numbers(self.days, unit)) is None
 
     def by_period(self, unit: str) -> tuple[Self, Days]:
-        """Each column's last value in each period, and the day of each of those values."""
-        if self.is_one_row_each(unit):
-            return self, np.broadcast_to(self.days, self.values.shape)
+        """Each column's last value in each period, and the day of each of those values.
+
+        One row of days stands for all the columns where they are alike.
+        """
         periods = period_numbers(self.days, unit)
-        ends = np.flatnonzero(np.diff(periods, append=periods[-1:] + 1))
+        if (is_last := periods[:-1] != periods[1:]).all():
+            return self, self.days[None]
+        ends = np.append(is_last, True).nonzero()[0]
+        if not np.isnan(self.values).any():
+            return self[ends], self.days[None, ends]
         positions = np.where(np.isnan(self.values), -1, np.arange(len(periods)))
         latest = np.maximum.accumulate(positions, axis=1)[:, ends]
         is_within = (latest >= 0) & (periods[latest] == periods[ends])
@@ -76,7 +81,9 @@ class Dated:
 
 def _stop_early(values: Floats, shortfalls: NDArray[np.timedelta64]) -> None:
     """Blank each column's last value if it falls over a week short, unless they all do."""
-    for column, days in zip(values, shortfalls.astype(float), strict=True):
+    if (lengths := shortfalls.astype(float)).max(initial=0) <= _WEEK:
+        return
+    for column, days in zip(values, np.broadcast_to(lengths, values.shape), strict=True):
         if len(rows := np.flatnonzero(~np.isnan(column))):
             usual = np.median(days[rows[:-1]]) if len(rows) > 1 else 0
             if days[rows[-1]] > _WEEK + (usual if usual > _WEEK else 0):
@@ -95,17 +102,23 @@ def returns(prices: Dated, unit: str, *, log: bool = False) -> Dated:
 
 def _matched(tables: Sequence[Dated], unit: str) -> list[Dated]:
     """Each table, cut down to the periods that they all have."""
-    periods = []
     tables = [*tables]
-    for index, table in enumerate(tables):
+    for index, table in enumerate(tables if unit != "day" else ()):
         tables[index], priced = table.by_period(unit)
         if tables[index] is not table:
             _stop_early(tables[index].values, tables[index].days - priced)
-        periods.append(period_numbers(tables[index].days, unit))
-    if all(np.array_equal(own, periods[0]) for own in periods[1:]):
+    if all(np.array_equal(table.days, tables[0].days) for table in tables[1:]):
         return tables
-    common = reduce(partial(np.intersect1d, assume_unique=True), periods)
-    return [t.where(np.isin(own, common)) for t, own in zip(tables, periods, strict=True)]
+    periods = [period_numbers(table.days, unit) for table in tables]
+    common = reduce(lambda some, others: some[_is_among(some, others)], periods)
+    return [t.where(_is_among(own, common)) for t, own in zip(tables, periods, strict=True)]
+
+
+def _is_among(periods: Integers, others: Integers) -> NDArray[np.bool_]:
+    """Both are in order, which np.isin would take twice as long for not knowing."""
+    if not len(others):
+        return np.zeros(len(periods), bool)
+    return np.asarray(others.take(others.searchsorted(periods), mode="clip") == periods)
 
 
 def coarsest(*units: str) -> str:

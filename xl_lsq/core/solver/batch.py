@@ -75,7 +75,7 @@ class _Stack(NamedTuple):
     def sums(self) -> tuple[Floats, Floats, Floats]:
         """Each one's weighted sums of products, high and low, and their accuracy."""
         weights = self.weights[:, None]
-        columns = np.concatenate([weights > 0, self.working], axis=1)
+        columns = np.concatenate([np.sign(weights), self.working], axis=1)
         if self.is_weighted:
             roots = double_double.square_root(weights)
             columns, lows = double_double.multiply(roots, (columns, None))

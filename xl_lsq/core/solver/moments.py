@@ -13,6 +13,7 @@ from .design import Design
 from .sample import Sample
 from .scaling import plain_axis, scale_to_one
 from .terms import Columns
+from .work import pay_for_moments
 
 MAD_OF_NORMAL = 0.6744897501960817  # the median absolute deviation of a standard normal
 _CLEAR_OF_ROUNDING = 2**55
@@ -31,6 +32,7 @@ class Moments:
 
 @precise
 def moments(sample: Sample) -> Moments:
+    pay_for_moments(sample.n)
     x_axis, y_axis = plain_axis(sample.spans[0]), plain_axis(sample.spans[-1])
     design = Design(sample.with_x(sample.x[:1]), Columns((x_axis,)), y_axis)
     sums, _ = design.cross_products(slices=3)

@@ -49,7 +49,13 @@ def pay_for_a_pass(budget: Budget, terms: int, rows: int, slices: int, *, is_fir
     budget.spend(work, _FITS if is_first else _DIGITS)
 
 
+def pay_for_moments(rows: int) -> None:
+    """This tells only where many fits share a budget."""
+    if not is_patient():
+        current_budget().spend(5e4 + 10 * rows, _FITS)
+
+
 def pay_for_long_products(count: int) -> None:
     """Those of double-doubles, where doubles would lose too many digits."""
     if not is_patient():
-        current_budget().spend(2 * count, _DIGITS)
+        current_budget().spend(4 * count, _DIGITS)

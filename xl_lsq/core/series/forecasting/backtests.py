@@ -51,7 +51,8 @@ def score(forecaster: Forecaster, y: Floats, tests: list[slice]) -> Score:
         f"A backtest fits this model {len(tests)} times, which is more work than one formula may "
         'take. Use fewer rows, a shorter season, or "auto".'
     )
-    bands = map_within_budget(forecaster, tests, [rows.start for rows in tests], lambda _: refusal)
+    lengths = [rows.start for rows in tests]
+    bands = map_within_budget(forecaster, tests, lengths, lambda _: refusal, are_alike=True)
     forecast, lower, upper = np.hstack(bands)
     actual = np.concatenate([y[rows] for rows in tests])
     misses, sizes = np.abs(actual - forecast), np.abs(actual)
