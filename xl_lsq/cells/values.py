@@ -87,8 +87,10 @@ def number_columns(columns: Sequence[NDArray[Any]], undefined: Cell = OUT_OF_RAN
 def _with_errors(numbers: Floats, undefined: Cell) -> Array:
     result: Array = ArrayResult.of(numbers)
     in_memory = numbers.ravel("K")  # is checked in pieces, which stay in the cache
-    if not all(_is_legal(in_memory[rows]).all() for rows in row_blocks(numbers.size, 1)):
-        result.put(OUT_OF_RANGE, ~_is_legal(numbers)).put(undefined, np.isnan(numbers))
+    for rows in row_blocks(numbers.size, 1):
+        if not (is_legal := _is_legal(in_memory[rows])).all():
+            result.others = [OUT_OF_RANGE, undefined]
+            result.codes.ravel("K")[rows] = np.where(np.isnan(in_memory[rows]), 2, ~is_legal)
     return result
 
 

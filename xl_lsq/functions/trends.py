@@ -13,7 +13,15 @@ from ..cells.observations import Observations
 from ..cells.options import read_number, read_word, single_cell
 from ..cells.time.axis import YEARS, TimeAxis
 from ..cells.time.series import TimeSeries
-from ..cells.values import NOT_AVAILABLE, Grid, Result, figure_cell, figure_grid, number_array
+from ..cells.values import (
+    NOT_AVAILABLE,
+    Grid,
+    Result,
+    figure_cell,
+    figure_grid,
+    number_array,
+    number_columns,
+)
 from ..core.errors import NUM, VALUE, LsqError, counted
 from ..core.inference.breaks import stretches
 from ..core.inference.statistics import statistic
@@ -61,7 +69,8 @@ def rolling(window: Annotated[int, WINDOW], data: Observed) -> Result:
     """For each row: the coefficients, their standard errors and R², over the last rows."""
     names = ["Intercept", *data.sample.names]
     refuse_too_large(data.every_row.n, 2 * len(names) + 1)
-    rows = number_array(np.column_stack(rolling_fits(data.sample, window)), NOT_AVAILABLE)
+    coefficients, errors, r2 = rolling_fits(data.sample, window)
+    rows = number_columns([*coefficients.T, *errors.T, r2], NOT_AVAILABLE)
     return data.row_for_row([*names, *(f"Std error of {name}" for name in names), "R²"], rows)
 
 

@@ -89,11 +89,7 @@ class _Series(NamedTuple):
         """In doubles: fill in the blocks from this one on."""
         runs, height = self.runs, self.runs.height
         first, end = (start - bool(self.window)) * height, (start + len(is_unsure)) * height
-        is_inside = first >= 0 and end <= len(self.variables[0])
-        stretches = [
-            values[first:end] if is_inside else values.take(np.arange(first, end), mode="wrap")
-            for values in self.variables
-        ]
+        stretches = [_wrapped(values, first, end) for values in self.variables]
         joins = np.array([rows[start * height - first :: height] for rows in stretches])
         joins = joins.repeat(runs.per_block, axis=1)[:, None]
         sums = runs.sums([runs.cut(rows.reshape(-1, height)) for rows in stretches], joins)
@@ -111,6 +107,14 @@ class _Series(NamedTuple):
         earlier, current = np.split(data, 2, axis=2) if self.window else (None, data)
         counts = self.window or np.arange(1.0, height + 1)
         return _fits(double_double_sums(earlier, current), current[:, :, :1], counts)[0]
+
+
+def _wrapped(values: Floats, first: int, end: int) -> Floats:
+    """Several times as quick as `take`, for rows that go round no more than once."""
+    inside, n = values[max(first, 0) : end], len(values)
+    if len(inside) == end - first:
+        return inside
+    return np.concatenate([values[n + first :], inside, values[: max(end - n, 0)]])
 
 
 def _fits(sums: Sums, joins: Floats, counts: Any) -> tuple[list[Floats], NDArray[np.bool_]]:

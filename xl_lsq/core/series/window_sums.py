@@ -29,16 +29,15 @@ def double_double_sums(earlier: Floats | None, current: Floats) -> Sums:
     def running_sums(values: Floats) -> Sums:
         deviations = [*map(DoubleDoubleArray, values, -joins)]
         sums: Sums = {(i,): part.cumsum(1) for i, part in enumerate(deviations)}
-        return sums | {
-            (i, j): (deviations[i] * deviations[j]).cumsum(1) for i, j in _pairs(len(joins))
-        }
+        for i, j in _pairs(len(joins)):
+            sums[i, j] = (deviations[i] * deviations[j]).cumsum(1)
+        return sums
 
     sums = running_sums(current)
     if earlier is not None:
         # Backwards from the join, after a first place that holds nothing.
-        for key, part in running_sums(
-            np.concatenate([joins, earlier[:, :, :0:-1]], axis=2)
-        ).items():
+        backwards = np.concatenate([joins, earlier[:, :, :0:-1]], axis=2)
+        for key, part in running_sums(backwards).items():
             sums[key] = sums[key] + part[:, ::-1]
     return sums
 
