@@ -228,3 +228,28 @@ def test_a_1904_workbook_gives_the_same_answers(run, tmp_path):
         outputs.append([run("eval", path, f'=LSQ_BETA(A:B, D:E, 0.01, "{f}")')[1] for f in PERIODS])
     assert outputs[0] == outputs[1]
     assert "Beta" in outputs[0][0]
+
+
+DAILY = pd.Series(100 * np.cumprod(1 + MOVES[0]), DAYS)[:"2024-05-31"]
+
+
+@pytest.mark.parametrize("frequency", [None, "monthly"])
+@pytest.mark.parametrize("rule", ["MS", "ME"])
+def test_monthly_bars_meet_a_daily_list_at_its_month_ends(rule, frequency):
+    bars = DAILY.resample(rule).last()
+    for pair in ((rows(bars), rows(DAILY)), (rows(DAILY), rows(bars))):
+        [_, (_, beta, *_, n)] = evaluate("LSQ_BETA", *pair, None, frequency)
+        assert (beta, n) == (1, len(bars) - 1)
+
+
+def test_first_trading_days_meet_on_those_days_and_weekly_bars_are_refused():
+    firsts = DAILY.groupby(DAILY.index.to_period("M")).head(1)
+    assert evaluate("LSQ_BETA", rows(firsts), rows(DAILY), None, "monthly")[1][1] == 1
+    bars = DAILY.resample("W-MON", closed="left", label="left").last()
+    refusal = evaluate("LSQ_BETA", rows(bars), rows(DAILY.drop("2022-05-30")), None, "weekly")
+    assert refusal == NA and "Mondays" in refusal.reason
+
+
+def test_months_without_a_price_are_no_daily_return():
+    prices = [[45293, 100], [45294, 101], [45301, 102], [45566, 150], [45567, 153]]
+    assert [row[1] == "" for row in evaluate("LSQ_RETURNS", prices)] == [False, False, True, False]

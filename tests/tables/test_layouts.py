@@ -114,3 +114,26 @@ def test_nothing_is_passed_over(table, text, words):
 def test_a_stated_mark_refuses_text_that_goes_against_it(table):
     assert "stated decimal mark" in table("x;y / 1;1,5 / 2;2.5", "--decimal", "comma")[2]
     assert "stated order" in table("d,y / 01/02/2024,1 / 01/31/2024,2", "--dates", "dmy")[2]
+
+
+@pytest.mark.parametrize("command", ["table", "forecast"])
+@pytest.mark.parametrize(
+    "labels",
+    [
+        "Year|23-24|22-23|21-22|20-21",
+        "M|02-24|01-24|12-23|11-23",
+        "KW|KW 12|KW 11|KW 10|KW 9",
+        "Mois|décembre|novembre|octobre|septembre",
+        "P|T1 2024|T4 2023|T3 2023|T2 2023",
+        "Date|22/11/01|22/12/01|23/01/01|23/02/01",
+    ],
+)
+def test_unread_time_is_not_passed_over(run, tmp_path, command, labels):
+    lines = [f"{label},{y}" for label, y in zip(labels.split("|"), ["y", 9, 7, 4, 2], strict=True)]
+    (path := tmp_path / "data.csv").write_text("\n".join(lines), "utf-8")
+    code, _, errors = run(command, path)
+    assert code and labels.split("|")[1] in errors
+
+
+def test_labels_that_count_upwards_are_passed_over(table):
+    assert slope_in(table("Week,Sales / KW 9,10 / KW 10,20 / KW 11,30 / KW 12,40")[1]) == 10

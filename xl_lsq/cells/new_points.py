@@ -15,7 +15,7 @@ from .block import Block
 from .observations import Observations
 from .parsing.text import Kind
 from .predictors import Predictor, variables_of
-from .time.axis import DATES
+from .time.axis import DATES, is_no_serial
 from .time.label_axis import LabelAxis
 from .time.stamps import may_be_stamps, read_stamps
 from .values import Cell, CellError
@@ -63,8 +63,7 @@ def _widened(predictor: Predictor, known: Floats, new: Block) -> Predictor:
     are_years = len(known) and is_year(known[0]) and is_year(known).all()
     if are_years and (has_text or (_is_a_run(known) and is_modern_date(new.numbers).any())):
         return replace(predictor, axis=LabelAxis.of_years())
-    if len(known) > 2 and is_modern_date(known[0]) and is_year(new.numbers).any():
-        # A year is no day in 1905.
+    if len(known) > 2 and is_modern_date(known[0]) and is_no_serial(new.numbers).any():
         dates = np.unique(known)
         if len(dates) > 2 and is_modern_date(dates).all() and on_the_calendar(dates):
             return replace(predictor, axis=DATES)

@@ -24,6 +24,7 @@ from .time.axis import COUNT, DATES, plain_axis
 from .time.codes import may_be_codes
 from .time.series import TimeSeries
 from .time.stamps import may_be_stamps
+from .time.year_rows import may_have_year_rows
 from .values import Array, CellError
 from .weights import read_weighting
 
@@ -217,7 +218,11 @@ def _named(
 
 def _may_be_time(variables: Floats) -> bool:
     for j in range(len(variables)):
-        if may_be_stamps(values := variables[j]) or may_be_codes(values):
+        if (
+            may_be_stamps(values := variables[j])
+            or may_be_codes(values)
+            or may_have_year_rows(values)
+        ):
             return True
     return False
 

@@ -21,7 +21,9 @@ from .parsing.text import Kind, describe_fault
 from .time.axis import TimeAxis, TimeColumn
 from .time.codes import refuse_codes
 from .time.labels import has_split_years, mostly_periods, read_labels
+from .time.misread_dates import refuse_misread_dates
 from .time.stamps import read_stamps
+from .time.year_rows import year_rows
 
 _NO_ROWS = np.empty(0, np.intp)
 _REGIONS = frozenset({"EU", "EMEA", "APAC", "APJ", "LATAM", "MEA", "ANZ", "ROW"})
@@ -112,6 +114,9 @@ def _numbers(
     name: str, column: Block, subtotals: NDArray[np.intp], numbering: Numbering, needs_time: bool
 ) -> XColumn:
     refuse_codes(column.numbers[:, 0], quoted(name))
+    refuse_misread_dates(column, quoted(name))
+    if len(years := year_rows(column.numbers[:, 0])):
+        subtotals, column = np.union1d(subtotals, years), column.blanked(years)
     if stamps := read_stamps(column.numbers[:, 0], numbering, needs_time=needs_time):
         subtotals = np.union1d(subtotals, stamps.subtotals)
         return XColumn(Predictor(name, axis=stamps.axis), stamps.x[None], subtotals)
@@ -133,7 +138,9 @@ def _other_words(
     if not rows:
         return XColumn(Predictor(name), column.numbers.T)
     row = next((i for i in rows if not (parse_period(texts[i]) or summary_in(texts[i]))), None)
-    if row is None:
+    if row is None and not any(map(parse_period, words)):
+        fault = f"holds {quoted(texts[rows[0]])}, which is read as a total. Enter time as dates"
+    elif row is None:
         fault = "mixes periods of different kinds. Write them all alike, or select just one kind"
     elif mostly_periods(words) and is_word[row]:
         place = numbering.place(row)

@@ -167,7 +167,7 @@ def _of_prices(
         try:
             # Each asset is joined alone, so that one's gap costs the others nothing.
             own_prices = replace(assets.table, values=values[None]).complete()
-            prices = dated.joined([own_prices, market_prices], unit)
+            prices = dated.joined(dated.with_bars_as_periods(own_prices, market_prices), unit)
             if len(prices.days) < 3:
                 raise LsqError(DIV0, "A beta needs prices on at least three common dates.")
         except LsqError as error:

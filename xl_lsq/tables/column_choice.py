@@ -11,7 +11,8 @@ from ..cells.parsing.text import Kind
 from ..core.errors import DIV0, VALUE, LsqError, quoted
 from ..core.series.calendar import is_year
 from .outline import is_mostly_time
-from .time_finder import TimeFinder, is_ordered, known, refuse_unread_time
+from .time_finder import TimeFinder, is_ordered, known
+from .unread_time import refuse_unread_time
 
 _MOST_LISTED, _MOST_LEVELS, _MOST_TOTALS, _GLIMPSE = 12, 12, 5, 1000
 
@@ -86,9 +87,7 @@ class Candidates(NamedTuple):
         # Words beside a lone column are x if they form a category, and otherwise row labels.
         if y and self._is_category(y - 1, _MOST_LEVELS if asked.takes_many_x else 2):
             return [y - 1], y
-        if asked.y_name is None:
-            self._refuse_empty_neighbour(y)
-        return [], y
+        return self._counted(y, asked)
 
     def _series(self, y: int | None, asked: ColumnRequest) -> tuple[list[int], int]:
         """Time, wherever it stands, and the one column of figures beside it."""
@@ -101,7 +100,13 @@ class Candidates(NamedTuple):
             return [roles.time], y
         if unplaced := [j for j in roles.like_dates if j != y]:
             raise self._several(sorted([y, *unplaced]), asked)
-        refuse_unread_time(self.body)
+        return self._counted(y, asked)
+
+    def _counted(self, y: int, asked: ColumnRequest) -> tuple[list[int], int]:
+        """x as 1, 2, 3…, unless another column was meant to be x."""
+        words = [j for j in range(len(self.labels)) if j not in self.numeric and j != y]
+        headers = [self.labels[j] for j in words]
+        refuse_unread_time(self.body[:, words], headers, needs_time=asked.needs_time)
         if asked.y_name is None:
             self._refuse_empty_neighbour(y)
         return [], y

@@ -16,6 +16,7 @@ from ..cells.parsing.numbers import looks_like_a_figure
 from ..cells.parsing.text import Locale
 from ..cells.predictors import refuse_text
 from ..cells.time.labels import has_split_years
+from ..cells.time.misread_dates import refuse_misread_dates
 from ..core.errors import DIV0, NA, VALUE, LsqError, counted, quoted
 from ..core.series.calendar import is_modern_date, to_days
 from ..core.solver.sample import Numbering
@@ -153,6 +154,7 @@ def select(selected: Sequence[SelectedArea], asked: ColumnRequest) -> Selection:
     if selected[-1].is_text_file:
         for j, column in zip(chosen, columns, strict=True):
             _refuse_a_lone_percent_sign(column[:_GLIMPSE], labels[j])
+            refuse_misread_dates(column, quoted(labels[j] or "x"))
         columns = [column if has_split_years(column) else column.typed() for column in columns]
     *xs, y = (lines.source(j, rows, column) for j, column in zip(chosen, columns, strict=True))
     x_cells = Block.side_by_side([x.cells for x in xs]) if xs else None

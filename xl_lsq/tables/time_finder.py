@@ -10,7 +10,6 @@ from ..cells.parsing.periods import parse_period
 from ..cells.parsing.text import Kind
 from ..cells.time.label_axis import CYCLES
 from ..core.arithmetic.decimals import Floats
-from ..core.errors import VALUE, LsqError, quoted
 from ..core.series.calendar import is_modern_date, is_year
 from ..core.series.timeline import on_the_calendar
 from .outline import is_mostly_time
@@ -19,7 +18,6 @@ _GLIMPSE = 1000
 _FOR_TIME = re.compile(
     r"^.?$|^dat|time|when|second|minute|hour|day|week|month|quarter|year|period", re.IGNORECASE
 )
-_YEAR_IN_WORDS = re.compile(r"[^\W\d].*\b(19|20)\d\d\b|\b(19|20)\d\d\b.*[^\W\d]")
 
 
 class Roles(NamedTuple):
@@ -82,15 +80,6 @@ class TimeFinder(NamedTuple):
             return True
         dates = np.unique(values)
         return len(dates) > 2 and bool(is_modern_date(dates).all() and on_the_calendar(dates))
-
-
-def refuse_unread_time(body: Block) -> None:
-    """Counting 1, 2, 3… would pass over such as Mai 2024, which may run newest first."""
-    for texts in body[:_GLIMPSE].texts().T.tolist():
-        if 2 * len(dated := [*filter(_YEAR_IN_WORDS.search, texts)]) > len(texts):
-            raise LsqError(
-                VALUE, f"{quoted(dated[0])} is not read as a period. Give the time as dates."
-            )
 
 
 def known(values: Floats) -> Floats:

@@ -41,11 +41,11 @@ _PATTERNS = [
         r"(?P<start>\d{4})[-/–](?P<year>\d{4}|\d\d)",
         r"(?P<year>\d{4})\*",
         *(f"{part}{_JOIN}?{_ANY_YEAR}{_END}" for part in (_SHORT, _BACKWARDS)),
-        f"{_MONTH}{_JOIN}?{_YEAR}{_END}",
+        f"{_MONTH}{_JOIN}?{_ANY_YEAR}{_END}",
         f"{_NUMBERED}(?:{_JOIN}|(?=['’f])){_ANY_YEAR}{_END}",
         *(f"{_ANY_YEAR}{_JOIN}?{part}{_END}" for part in (_SHORT, _BACKWARDS)),
         rf"(?=[fc]|\d{{4}}){_ANY_YEAR}{_JOIN}?{_NUMBERED}{_END}",
-        rf"(?P<year>\d{{4}}){_JOIN}?{_MONTH}{_END}",
+        rf"(?=[fc]|\d{{4}}){_ANY_YEAR}{_JOIN}?{_MONTH}{_END}",
         *(part + _END for part in (_NUMBERED, _BACKWARDS, _MONTH)),
     )
 ]
@@ -63,6 +63,10 @@ class Period(NamedTuple):
     number: int | None  # within the year, or in a plain count
     is_named: bool  # true of Jan and Q3, which repeat yearly. Week 3 may be a plain count
     template: str  # the label, with a field for each part that changes from one period to the next
+
+    @property
+    def has_a_fiscal_year(self) -> bool:
+        return any(mark in self.template.lower() for mark in ("fy", "start"))
 
     def label(self, year: int, number: int) -> str:
         """Another period, written the same way."""

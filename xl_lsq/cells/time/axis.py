@@ -9,9 +9,15 @@ from numpy.typing import NDArray
 from ...core.arithmetic.decimals import Floats
 from ...core.series import calendar, timeline
 from ...core.series.calendar import UNITS_PER_YEAR, Days
+from ...core.series.uneven_calendars import on_an_uneven_calendar
 from ..block import Block
 
 _FEWEST_EARLY_DATES = 6
+
+
+def is_no_serial(values: Floats) -> NDArray[np.bool_]:
+    """Beside dates, 2024 is no day in 1905, and 202403 is none in 2454."""
+    return np.asarray(calendar.is_year(values) | (values >= 100 * calendar.FIRST_YEAR))
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,7 @@ class TimeAxis:
     def read(self, column: Block, after: float | None = None) -> Floats:
         """Other cells as x, or NaN. A label with no year is taken to follow `after`, if given."""
         values = column.numbers[:, 0]
-        return np.where(calendar.is_year(values), np.nan, values) if self.is_dates else values
+        return np.where(is_no_serial(values), np.nan, values) if self.is_dates else values
 
     def write(self, x: Floats) -> list[float | str]:
         """Each x as the input would have written it."""
@@ -60,9 +66,16 @@ class TimeAxis:
         if not self.is_dates:
             if self.origin is None or self.unit == "year":
                 return timeline.of_numbers(x, self.per_year)
+            if self.unit == "month":
+                return timeline.of_months(x, int(x[-1]) + self.origin)
             return timeline.of_periods(x, UNITS_PER_YEAR[self.unit])
         origin = self.origin or 0
-        line = timeline.of_dates(x + origin, is_strict)
+        serials = x + origin
+        line = (
+            timeline.on_the_calendar(serials, is_strict)
+            or (None if is_strict else on_an_uneven_calendar(serials))
+            or timeline.of_numbers(serials, UNITS_PER_YEAR["day"])
+        )
 
         def ahead(steps: calendar.Integers) -> tuple[Floats, Floats]:
             serials, trend = line.ahead(steps)

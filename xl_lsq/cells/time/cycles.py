@@ -12,6 +12,8 @@ from .axis import TimeAxis, plain_axis
 _LENGTHS = {
     "hour": 24,
     "day": 7,
+    "half-month": 24,
+    "fiscal month": 12,
     "week": 52,
     "month": 12,
     "quarter": 4,

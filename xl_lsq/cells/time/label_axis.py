@@ -33,11 +33,12 @@ def full_year(year: int, near: int) -> int:
     return year if year >= 100 else near + (year - near + 50) % 100 - 50
 
 
-def ordinal(period: Period, cycle: int, near_year: int) -> float:
+def ordinal(period: Period, cycle: int, near_year: int, first_month: int = 1) -> float:
     """The calendar's number for a period that has a year. NaN if there is no such period."""
     assert period.year is not None
     year, number = full_year(period.year, near_year), 1 if period.number is None else period.number
     if period.unit != "week":
+        year -= 1 < first_month <= number
         return (year - 1970) * cycle + number - 1 if 1 <= number <= cycle else math.nan
     try:
         return (dt.date.fromisocalendar(year, number, 1) - _FIRST_MONDAY).days // 7
@@ -51,6 +52,7 @@ class LabelAxis(TimeAxis):
     offset: int  # x plus this is the period's ordinal, or with no year, its number less one
     cycle: int | None  # periods until the numbers start again. None for a plain count
     near_year: int = 2000  # which settles the century of FY24
+    first_month: int = 1  # of a fiscal year whose months go by name, and which is named for its end
     known: dict[float, str] = field(default_factory=dict, compare=False)  # the column's own labels
 
     @classmethod
@@ -68,7 +70,7 @@ class LabelAxis(TimeAxis):
             year, week, _ = (_FIRST_MONDAY + dt.timedelta(weeks=number)).isocalendar()
             return self.latest.label(year, week)
         years, within = divmod(number, self.cycle) if self.cycle else (0, number)
-        return self.latest.label(1970 + years, within + 1)
+        return self.latest.label(1970 + years + (1 < self.first_month <= within + 1), within + 1)
 
     def read(self, column: Block, after: float | None = None) -> Floats:
         x = self._of_numbers(column.numbers[:, 0])
@@ -103,7 +105,9 @@ class LabelAxis(TimeAxis):
             # Week 1 follows Week 52, if that is nearer than going back to it.
             later = x + max(usual, max(self.known))
             return later if later - max(self.known) < min(self.known) - x else x
-        return ordinal(period, self.cycle or 1, self.near_year) - self.offset
+        if self.first_month > 1 and not period.has_a_fiscal_year:
+            return math.nan
+        return ordinal(period, self.cycle or 1, self.near_year, self.first_month) - self.offset
 
     def _in_turn(self, x: Floats, after: float | None) -> Floats:
         """Where each label with no year next occurs. Consecutive ones run on into later years."""

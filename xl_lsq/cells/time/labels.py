@@ -23,6 +23,7 @@ from .label_axis import CYCLES, LabelAxis, full_year, ordinal, refuse_too_many_l
 Mask = NDArray[np.bool_]
 
 _GLIMPSE = 200
+_USUAL_FIRST_MONTHS = (1, 4, 7, 10)
 
 
 class Labels(NamedTuple):
@@ -143,7 +144,8 @@ def _with_years(labels: Labels, numbering: Numbering) -> TimeColumn:
     if unit == "period":
         top = max(period.number or 0 for period in labels.periods)
         cycle = top if len(set(years)) > 1 or top > cycle else cycle
-    ordinals = np.array([ordinal(period, cycle, near) for period in labels.periods], float)
+    start = _first_month(labels, near, numbering)
+    ordinals = np.array([ordinal(period, cycle, near, start) for period in labels.periods], float)
     if np.isnan(ordinals).any():
         index = int(np.argmax(np.isnan(ordinals)))
         place = numbering.place(labels.rows[index])
@@ -161,13 +163,43 @@ def _with_years(labels: Labels, numbering: Numbering) -> TimeColumn:
         )
     offset = -1970 if unit == "year" else int(ordinals.min()) - 1
     latest = labels.periods[len(ordinals) - 1 - int(np.argmax(ordinals[::-1]))]
-    is_fiscal = unit == "period" or any(mark in latest.template.lower() for mark in ("fy", "start"))
+    is_fiscal = unit == "period" or latest.has_a_fiscal_year
     unit = "month" if (unit, cycle) == ("period", 12) else unit
     origin = None if unit == "period" else offset
     axis = LabelAxis(
-        unit, origin, is_fiscal, latest=latest, offset=offset, cycle=cycle, near_year=near
+        unit,
+        origin,
+        is_fiscal,
+        latest=latest,
+        offset=offset,
+        cycle=cycle,
+        near_year=near,
+        first_month=start,
     )
     return TimeColumn(axis, ordinals - offset, labels.rows[:0])
+
+
+def _first_month(labels: Labels, near_year: int, numbering: Numbering) -> int:
+    """Apr 2023/24 may come before Jan 2023/24 or after it. Only the order of the rows can tell."""
+    periods = [*{(period.year, period.number): period for period in labels.periods}.values()]
+    if not any(p.unit == "month" and p.is_named and p.has_a_fiscal_year for p in periods):
+        return 1
+    found = []
+    for month in range(1, 13):
+        steps = np.diff([ordinal(period, 12, near_year, month) for period in periods])
+        if (steps > 0).all() or (steps < 0).all():
+            earliest = periods[-int(steps.sum() < 0)]
+            is_unusual = month not in _USUAL_FIRST_MONTHS
+            found.append(
+                (abs(steps.sum()), is_unusual, month != earliest.number, month == 1, month)
+            )
+    if not found or not all(period.has_a_fiscal_year for period in periods):
+        raise LsqError(
+            VALUE,
+            f"{quoted(labels.texts[0])} in {numbering.place(labels.rows[0])} has a fiscal year, "
+            "and the rows do not show which month starts it. Sort them by time, or give dates.",
+        )
+    return min(found)[-1]
 
 
 def _without_years(
@@ -182,6 +214,8 @@ def _without_years(
     if not is_named and any(has_hyphen) and (not all(has_hyphen) or numbers[0] > numbers[-1]):
         shown = quoted(labels.texts[has_hyphen.index(True)])
         raise LsqError(VALUE, f"{shown} could hold a hyphen or a minus sign. Give x as numbers.")
+    if unit == "day" and not repeats and _cross_a_month_end(numbers[used]):
+        raise LsqError(VALUE, "The days start again at a month's end. Give them as dates.")
     if not (is_named or repeats):
         cycle = _cycle_if_it_wraps(numbers[used], unit)
     if repeats and not (is_named or is_alone):
@@ -222,6 +256,13 @@ def _cycle_if_it_wraps(numbers: NDArray[np.int64], unit: str) -> int | None:
         return max(usual, top) if is_nearer else None
     cycle = max(usual, top)
     return cycle if np.ptp(_running_on(numbers, cycle)) <= np.ptp(numbers) else None
+
+
+def _cross_a_month_end(days: NDArray[np.int64]) -> bool:
+    """As 29, 30, 1, 2 do, with or without a weekend between."""
+    steps = np.diff(days) * np.sign(np.median(np.diff(days))) if len(days) > 2 else days[:0]
+    is_wrap = steps < -22
+    return bool(is_wrap.any() and days.max() <= 31 and np.isin(steps[~is_wrap], (1, 2, 3, 4)).all())
 
 
 def _refuse_disorder(

@@ -58,8 +58,9 @@ class PeriodNumbers:
     def _template(self) -> str:
         times, steps = self._times, self.numbers[-1] - 1
         if not (self.series.axis.is_dates and (found := timeline.on_the_calendar(times))):
-            # To 3 places, so that a time typed in between two periods does not pass for one.
-            return f"ROUND(({{x}}{-times[0]:+.15G})/{np.ptp(times) / steps:.15G},3)+1"
+            # Even steps get 3 places, so that a time typed in between does not pass for a period.
+            places = 0 if timeline.of_numbers(times, None).periods is None else 3
+            return f"ROUND(({{x}}{-times[0]:+.15G})/{np.ptp(times) / steps:.15G},{places})+1"
         if found.step == "business day":
             # Backwards, NETWORKDAYS gives −2 for the day before, which is period 0.
             start = f"{np.floor(times[0]):.0f}"

@@ -27,6 +27,16 @@ class TimeSeries:
             noun = "date" if self.axis.is_dates else "period"
             places = " and ".join(self.sample.place(index + k) for k in (0, 1))
             raise LsqError(VALUE, f"The {noun} {self.axis.name(x[index])} is in both {places}.")
+        y = self.sample.y
+        if len(y) > 2 and calendar.is_year(y[0]) and self._has_years_for_y():
+            raise LsqError(
+                VALUE, "y holds years, and x does not step as time does. Swap the two columns."
+            )
+
+    def _has_years_for_y(self) -> bool:
+        years = np.sort(self.sample.y)
+        is_a_run = calendar.is_year(years).all() and (np.diff(years) == 1).all()
+        return bool(is_a_run) and self.timeline.periods is None
 
     @cached_property
     def timeline(self) -> Timeline:

@@ -16,7 +16,7 @@ from ..errors import NA, NUM, LsqError
 from . import calendar
 from .calendar import UNITS_PER_YEAR, Days, Integers, period_numbers
 
-_WEEK = 7
+_WEEK, _LONGEST_CLOSURE = 7, 31
 
 
 @dataclass(frozen=True)
@@ -69,14 +69,16 @@ class Dated:
             return replace(self[1:], values=np.log1p(simple) if log else simple)
 
     def spans_one_period(self, unit: str) -> NDArray[np.bool_]:
-        """Whether each step is one period. Any step of days is, as markets have holidays."""
+        """Whether each step is one period. A few days are, as markets have holidays."""
         if unit == "day" and len(self.days) > 1:
             usual = calendar.usual_unit(self.days)
             # Every ten days, or twice a month, is neither weekly nor monthly.
             nearness = np.median(np.diff(self.days).astype(float)) * UNITS_PER_YEAR[usual] / 365.25
             unit = usual if 0.9 < nearness < 1.1 and self.is_one_row_each(usual) else unit
         steps = np.diff(period_numbers(self.days, unit))
-        return np.asarray((steps == 1) | (unit == "day"))
+        if unit == "day" and len(steps):
+            return np.asarray(steps <= max(_LONGEST_CLOSURE, 3 * np.median(steps)))
+        return np.asarray(steps == 1)
 
 
 def _stop_early(values: Floats, shortfalls: NDArray[np.timedelta64]) -> None:
@@ -119,6 +121,32 @@ def _is_among(periods: Integers, others: Integers) -> NDArray[np.bool_]:
     if not len(others):
         return np.zeros(len(periods), bool)
     return np.asarray(others.take(others.searchsorted(periods), mode="clip") == periods)
+
+
+def with_bars_as_periods(first: Dated, second: Dated) -> list[Dated]:
+    """Beside trading days, a monthly list that is dated on weekends too names months, not days."""
+    return [_as_periods(first, second), _as_periods(second, first)]
+
+
+def _as_periods(table: Dated, other: Dated) -> Dated:
+    days = table.days
+    if not (table.unit == other.unit == "day" and len(days) > 2 and len(other.days) > 1):
+        return table
+    if days[1] - days[0] < _WEEK * calendar.DAY or not np.is_busday(other.days).all():
+        return table
+    ends = calendar.period_ends(period_numbers(days, "month"), "month")
+    are_firsts = (days == days.astype("M8[M]")).all() and calendar.usual_unit(days) == "month"
+    if (are_firsts or (days == ends).all()) and not np.is_busday(days).all():
+        return replace(table, days=ends, unit="month")
+    within = days[(days > other.days[0]) & (days < other.days[-1])]
+    are_mondays = np.is_busday(days, "Mon").all() and calendar.usual_unit(other.days) == "day"
+    if are_mondays and not np.isin(within, other.days).all():
+        raise LsqError(
+            NA,
+            "One list is dated on Mondays, holidays too, so each price may be its week's last. "
+            "Date each by its own day, or give both lists weekly.",
+        )
+    return table
 
 
 def coarsest(*units: str) -> str:

@@ -52,7 +52,7 @@ def of_numbers(x: Floats, units_per_year: float | None) -> Timeline:
     )
 
 
-def _counted(
+def counted_timeline(
     periods: Integers,
     step: str,
     per_year: float | None,
@@ -69,7 +69,7 @@ def of_periods(x: Floats, units_per_year: float) -> Timeline:
     """x counts whole months, quarters or the like. Every third month is a quarterly series."""
     numbers = (x - x[0]).astype(np.int64)
     step = int(np.gcd.reduce(numbers))
-    return _counted(
+    return counted_timeline(
         numbers // step,
         _step_name(units_per_year / step),
         units_per_year / step,
@@ -78,8 +78,15 @@ def of_periods(x: Floats, units_per_year: float) -> Timeline:
     )
 
 
-def of_dates(serials: Floats, is_strict: bool = False) -> Timeline:
-    return on_the_calendar(serials, is_strict) or of_numbers(serials, UNITS_PER_YEAR["day"])
+def of_months(x: Floats, last_month: int, day: int = 1) -> Timeline:
+    """x counts months. The last is dated on this day of the calendar's month with this number."""
+    line = of_periods(x, MONTHS_IN["year"])
+    if line.step not in ("quarter", "half-year"):
+        return line
+    # Such a period is dated by its last month or its first, or in the middle of a quarter.
+    length, within = MONTHS_IN[line.step], last_month % 3
+    before = length - 1 if within == 2 or day > 20 else int(within == 1 and day > 10)
+    return line._replace(steps_to=lambda later: (later - x[-1] + before) // length)
 
 
 def on_the_calendar(serials: Floats, is_strict: bool = False) -> Timeline | None:
@@ -113,7 +120,8 @@ def _by_the_month(days: Days, is_strict: bool) -> Timeline | None:
     is_off = misses[best] > (_HOLIDAY_SHIFT if np.ptp(np.diff(days).astype(int)) else 0)
     if is_off.any() and (is_strict or np.mean(misses[best] == 0) <= 0.75):
         return None
-    line = of_periods(months.astype(np.int64).astype(float), MONTHS_IN["year"])
+    numbers = months.astype(np.int64)
+    line = of_months(numbers.astype(float), int(numbers[-1]), days[-1].item().day)
 
     def ahead(steps: Integers) -> tuple[Floats, Floats]:
         future, trend = line.ahead(steps)
@@ -140,7 +148,7 @@ def _by_the_business_day(days: Days, is_strict: bool) -> Timeline | None:
     skips_days_off = periods[-1] < (days[-1] - days[0]).astype(int)
     if not (skips_days_off and np.median(np.diff(periods)) == 1):
         return None
-    return _counted(
+    return counted_timeline(
         periods,
         "business day",
         UNITS_PER_YEAR["day"] * int(week.sum()) / 7,
