@@ -10,6 +10,7 @@ _TRIALS = 500
 _OUTCOMES = {
     "recovered": "The same minimum",
     "lower": "A lower one",
+    "curve": "The curve, with no parameters",
     "refused": "Refused",
     "worse": "A higher SSE",
 }

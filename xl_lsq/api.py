@@ -55,6 +55,11 @@ class FitResult:
         terms = zip(self.names, self.coefficients, strict=True)
         return f"FitResult({', '.join(f'{n}={c:.6g}' for n, c in terms)}, r2={self.r2:.6g})"
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the model chose for itself, or why it has no coefficients."""
+        return self._fit.notes
+
     def predict(self, new_x: Any) -> Floats | float:
         """The fitted y at each new x: a number for a number, and otherwise an array."""
         names = [predictor.name for predictor in self._data.predictors]

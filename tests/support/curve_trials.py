@@ -95,7 +95,8 @@ def from_the_truth(name, x, y, truth):
 def outcome(name, seed):
     """How the fit with no starts compares with scipy's from the truth.
 
-    "recovered" is the same minimum, and "lower" another with a smaller SSE.
+    "recovered" is the same minimum, and "lower" another with a smaller SSE. "curve" is fitted
+    values with no parameters, whose SSE is no higher.
     """
     x, y, truth = trial(name, seed)
     try:
@@ -104,8 +105,13 @@ def outcome(name, seed):
         return "refused"
     expected, least = from_the_truth(name, x, y, truth)
     with np.errstate(all="ignore"):
-        sse = np.sum((CURVES[name](x, *fit.coefficients) - y) ** 2)
+        is_alone = np.isnan(fit.coefficients).all()
+        sse = np.sum(
+            ((fit.predict(x) if is_alone else CURVES[name](x, *fit.coefficients)) - y) ** 2
+        )
     if not sse <= least * (1 + 1e-8):
         return "worse"
+    if is_alone:
+        return "curve"
     margins = 1e-3 * np.abs(expected) + 0.01 * np.nan_to_num(fit.standard_errors)
     return "recovered" if (np.abs(fit.coefficients - expected) <= margins).all() else "lower"

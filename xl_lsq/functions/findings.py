@@ -20,7 +20,8 @@ MOST_EXPLAINED = 5
 
 
 def _undefined_figures(fit: Fit) -> Iterator[str]:
-    for name, coefficient in zip(fit.names, fit.coefficients, strict=True):
+    terms = zip(fit.names, fit.coefficients, strict=True) if fit.has_coefficients else ()
+    for name, coefficient in terms:
         if coefficient.is_nan():
             yield f"{quoted(name)} is explained by the terms before it, so it shows #N/A."
         elif figure_cell(coefficient) == OUT_OF_RANGE:

@@ -58,7 +58,7 @@ def _points(new_x: Block, analysis: Analysis) -> NewPoints:
     refuse_past(MAX_NEW_FIGURES, count, "This prediction", "for new points times coefficients")
     points = read_new_points(new_x, analysis.data)
     name, floor = analysis.fit.model_name, analysis.fit.curve.x_floor
-    outside = CellError(NUM, f"The {name} model needs x above {floor:g}.")
+    outside = CellError(NUM, f"The {name} model needs x {'of at least' if floor else 'above'} 0.")
     for index in np.flatnonzero((points.x <= floor).any(axis=0)).tolist():
         points.stand_ins.setdefault(index, outside)
     return points

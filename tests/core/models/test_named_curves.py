@@ -1,3 +1,4 @@
+import itertools
 import re
 
 import numpy as np
@@ -18,7 +19,8 @@ def test_a_slice_of_the_study(name):
     assert "worse" not in outcomes
     # The F test is at 5%, so it can reject the minimum near the truth: once in these 500.
     assert outcomes.count("lower") <= (name == "nelson-siegel")
-    # Svensson's curve mostly has a second minimum that fits as well, and is then refused.
+    # Svensson's curve mostly has a second minimum that fits as well, and so no parameters.
+    assert outcomes.count("refused") <= 1
     assert outcomes.count("recovered") >= {"svensson": 1, "nelson-siegel": 10}.get(name, 11)
 
 
@@ -85,10 +87,13 @@ def test_a_yield_curve_with_no_hump_is_fitted_though_its_jacobian_is_singular(se
     y = CURVES["nelson-siegel"](MATURITIES, *truth)
     y += np.random.default_rng(seed).normal(size=len(y)) / 50
     least = from_the_truth("nelson-siegel", MATURITIES, y, truth)[1]
-    if seed in (1, 3, 6):  # the noise splits the minimum in two, with a hump of either sign
-        assert "about as well" in evaluate("LSQ_FIT", y, MATURITIES, "nelson-siegel").reason
-    else:
-        assert xl_lsq.fit(MATURITIES, y, "nelson-siegel").sse <= least * (1 + 1e-9)
+    fit = xl_lsq.fit(MATURITIES, y, "nelson-siegel")
+    assert fit.sse <= least * (1 + 1e-9)
+    # The noise may split the minimum in two, with a hump of either sign.
+    taus = np.geomspace(0.5, 5, 300)
+    scan = np.array([sse_with_taus("nelson-siegel", MATURITIES, y, [tau]) for tau in taus])
+    is_split = np.count_nonzero((scan[1:-1] < scan[:-2]) & (scan[1:-1] < scan[2:])) > 1
+    assert np.isnan(fit.coefficients).all() == is_split
 
 
 def sse_with_taus(name, x, y, taus):
@@ -98,11 +103,11 @@ def sse_with_taus(name, x, y, taus):
 
 
 @pytest.mark.parametrize(("name", "seed"), [("nelson-siegel", 50), ("svensson", 0)])
-def test_a_yield_curve_with_a_rival_minimum_is_refused_with_a_curve_to_type(name, seed):
+def test_a_yield_curve_with_a_rival_minimum_has_no_parameters_and_a_curve_to_type(name, seed):
     x, y, truth = trial(name, seed)
-    refusal = evaluate("LSQ_FIT", y, x, name)
-    assert refusal == CellError("#NUM!")
-    *both, typed = re.search(r' at (.*) as at (.*?)\. [TF].*"(beta0.*)"', refusal.reason).groups()
+    assert evaluate("LSQ_FIT", y, x, name) == [[CellError("#N/A")] * len(truth)]
+    _, [note], _ = evaluate("LSQ_CHECK", y, x, name)
+    *both, typed = re.search(r' at (.*) as at (.*?)\. To.*"(beta0.*)"', note).groups()
     best, rival = ([float(tau) for tau in taus.split(" and ")] for taus in both)
     least, other = (sse_with_taus(name, x, y, taus) for taus in (best, rival))
     df = len(x) - len(truth)
@@ -110,6 +115,28 @@ def test_a_yield_curve_with_a_rival_minimum_is_refused_with_a_curve_to_type(name
     assert least < from_the_truth(name, x, y, truth)[1]
     assert 0 < (other / least - 1) * df / len(best) < stats.f.ppf(0.95, len(best), df)
     assert xl_lsq.fit(x, y, typed).sse == pytest.approx(least, rel=1e-6, abs=0)
+    fit = xl_lsq.fit(x, y, name)
+    assert least * 0.99 < fit.sse <= least
+    assert np.isnan(fit.standard_errors).all()
+    assert np.isnan(fit.predict([0.9 * x[0], x[0], x[-1], 1.1 * x[-1]])).tolist() == [1, 0, 0, 1]
+    [[middle, lower, upper, _]] = evaluate("LSQ_INTERVAL", 1.1 * x[5], y, x, name)
+    assert lower < CURVES[name](1.1 * x[5], *truth) < upper
+    assert middle == pytest.approx(xl_lsq.fit(x, y, typed).predict(1.1 * x[5]), rel=1e-3)
+
+
+@pytest.mark.parametrize(("name", "degree"), [("nelson-siegel", 2), ("svensson", 4)])
+def test_a_yield_curve_whose_taus_run_off_is_its_limit(name, degree):
+    y = np.polyval([-1e-6, 1e-4, -6e-3, 0.2, 1][-degree - 1 :], MATURITIES)
+    fit = xl_lsq.fit(MATURITIES, y, name)
+    assert np.isnan(fit.coefficients).all()
+    assert fit.predict(25) == pytest.approx(
+        np.polyval([-1e-6, 1e-4, -6e-3, 0.2, 1][-degree - 1 :], 25)
+    )
+    [note] = fit.notes
+    assert "keeps improving" in note
+    typed = re.search('"(.*)"', note)[1]
+    assert np.isfinite(xl_lsq.fit(MATURITIES, y, typed).coefficients).all()
+    assert ["ANOVA", "df"] in [row[:2] for row in evaluate("LSQ_SUMMARY", y, MATURITIES, name)]
 
 
 @pytest.mark.parametrize(
@@ -121,10 +148,14 @@ def test_a_yield_curve_with_a_rival_minimum_is_refused_with_a_curve_to_type(name
         [0.04, 0.06, 0.20, 0.47, 1.14, 1.70, 2.69, 3.39, 3.85, 4.58, 4.63],
     ],
 )
-def test_nelson_siegel_fits_curves_shaped_like_the_treasurys(yields):
+def test_yield_curves_shaped_like_the_treasurys(yields):
     x = np.array([1 / 12, 0.25, 0.5, 1, 2, 3, 5, 7, 10, 20, 30])
     scan = [sse_with_taus("nelson-siegel", x, yields, [tau]) for tau in np.geomspace(0.1, 30, 400)]
     assert xl_lsq.fit(x, yields, "nelson-siegel").sse == pytest.approx(min(scan), rel=1e-3)
+    pairs = itertools.permutations(np.geomspace(0.05, 100, 40), 2)
+    least = min(sse_with_taus("svensson", x, yields, taus) for taus in pairs)
+    fitted = xl_lsq.fit(x, yields, "svensson").predict(x)
+    assert least / 2 < np.sum((fitted - yields) ** 2) <= least
 
 
 YEARS = np.arange(2015.0, 2025)
@@ -182,3 +213,10 @@ X = np.arange(1.0, 13)
 )
 def test_refusals(name, x, y, words):
     assert words in evaluate("LSQ_FIT", y, x, name).reason
+
+
+def test_no_dose_is_negative_even_where_the_slope_is_a_whole_number():
+    doses = np.append(0, np.geomspace(0.01, 100, 9))
+    y = 1 + 2 / (1 + doses)
+    assert evaluate("LSQ_PREDICT", 0, y, doses, "4pl") == pytest.approx(3)
+    assert "at least 0" in evaluate("LSQ_PREDICT", -0.5, y, doses, "4pl").reason

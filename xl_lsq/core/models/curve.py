@@ -78,7 +78,7 @@ class Curve(ABC):
 
     @property
     def x_floor(self) -> float:
-        """Every x must be above this."""
+        """Every x must be above this: −∞, 0, or the double just under 0."""
         return -np.inf
 
     @property

@@ -17,43 +17,52 @@ _TOKEN = re.compile(rf"{NUMBER}|{NAME}|\S")
 
 def _exprel(u: Any) -> Any:
     """(eᵘ − 1)/u, which is 1 at zero."""
-    return np.where(u == 0, 1.0, np.expm1(u) / u)
+    ratio = np.expm1(u) / u
+    return ratio if np.asarray(u).all() else np.where(u == 0, 1.0, ratio)
 
 
-def _exprel_derivative(u: Any, f: Any) -> Any:
-    return np.where(np.abs(u) < 1e-4, 1 / 2 + u / 3 + u * u / 8, (np.exp(u) - f) / u)
+def _through_exprel(g: Any, u: Any, f: Any) -> Any:
+    slope = f + (1 - f) / u
+    if (is_small := np.abs(u) < 1e-3).any():
+        slope = np.where(is_small, 1 / 2 + u * (1 / 3 + u * (1 / 8 + u / 30)), slope)
+    return g * slope
 
 
-# Each function, and its derivative from its argument and its value.
+def _through_base(g: Any, u: Any, v: Any, f: Any) -> Any:
+    """A division is many times quicker than a second power."""
+    return g * v * (f / u if u.all() else u ** (v - 1))
+
+
+def unchanged(g: Any, u: Any, v: Any, f: Any) -> Any:
+    return g
+
+
+# Each function, and the chain rule through it: g times its derivative, from its argument and value.
 _FUNCTIONS: dict[str, tuple[Callable[..., Any], ...]] = {
-    "exp": (np.exp, lambda u, f: f),
-    "ln": (np.log, lambda u, f: 1 / u),
-    "log10": (np.log10, lambda u, f: 1 / (u * math.log(10))),
-    "sqrt": (np.sqrt, lambda u, f: 0.5 / f),
-    "abs": (np.abs, lambda u, f: np.sign(u)),
-    "sin": (np.sin, lambda u, f: np.cos(u)),
-    "cos": (np.cos, lambda u, f: -np.sin(u)),
-    "tan": (np.tan, lambda u, f: 1 + f * f),
-    "atan": (np.arctan, lambda u, f: 1 / (1 + u * u)),
-    "tanh": (np.tanh, lambda u, f: 1 - f * f),
-    "exprel": (_exprel, _exprel_derivative),
-    "negate": (np.negative, lambda u, f: -1.0),
+    "exp": (np.exp, lambda g, u, f: g * f),
+    "ln": (np.log, lambda g, u, f: g / u),
+    "log10": (np.log10, lambda g, u, f: g / (u * math.log(10))),
+    "sqrt": (np.sqrt, lambda g, u, f: g * 0.5 / f),
+    "abs": (np.abs, lambda g, u, f: g * np.sign(u)),
+    "sin": (np.sin, lambda g, u, f: g * np.cos(u)),
+    "cos": (np.cos, lambda g, u, f: -g * np.sin(u)),
+    "tan": (np.tan, lambda g, u, f: g * (1 + f * f)),
+    "atan": (np.arctan, lambda g, u, f: g / (1 + u * u)),
+    "tanh": (np.tanh, lambda g, u, f: g * (1 - f * f)),
+    "exprel": (_exprel, _through_exprel),
+    "negate": (np.negative, lambda g, u, f: -g),
 }
-# Each operator, and its derivatives by its left and its right side.
+# Each operator, and the chain rule through its left and its right side.
 _OPERATORS: dict[str, tuple[Callable[..., Any], ...]] = {
-    "+": (np.add, lambda u, v, f: 1.0, lambda u, v, f: 1.0),
-    "-": (np.subtract, lambda u, v, f: 1.0, lambda u, v, f: -1.0),
-    "*": (np.multiply, lambda u, v, f: v, lambda u, v, f: u),
-    "/": (np.divide, lambda u, v, f: 1 / v, lambda u, v, f: -f / v),
-    "^": (
-        np.power,
-        lambda u, v, f: v * u ** (v - 1),
-        lambda u, v, f: np.where(f, f * np.log(u), 0),
-    ),
+    "+": (np.add, unchanged, unchanged),
+    "-": (np.subtract, unchanged, lambda g, u, v, f: -g),
+    "*": (np.multiply, lambda g, u, v, f: g * v, lambda g, u, v, f: g * u),
+    "/": (np.divide, lambda g, u, v, f: g / v, lambda g, u, v, f: -g * f / v),
+    "^": (np.power, _through_base, lambda g, u, v, f: g * (f * np.log(u + (f == 0)))),
 }
 _OF_TWO: dict[str, tuple[Callable[..., Any], ...]] = {
-    "max": (np.maximum, lambda u, v, f: 1.0 * (u > v), lambda u, v, f: 1.0 * (u <= v)),
-    "min": (np.minimum, lambda u, v, f: 1.0 * (u < v), lambda u, v, f: 1.0 * (u >= v)),
+    "max": (np.maximum, lambda g, u, v, f: g * (u > v), lambda g, u, v, f: g * (u <= v)),
+    "min": (np.minimum, lambda g, u, v, f: g * (u < v), lambda g, u, v, f: g * (u >= v)),
 }
 RULES = _FUNCTIONS | _OPERATORS | _OF_TWO
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "negate": 3, "^": 4}

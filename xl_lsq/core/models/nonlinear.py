@@ -20,6 +20,7 @@ from .fit import Fit, require_rows
 from .formula import Formula, named_variables
 from .linear import ORIGIN
 from .parameters import Parameter, read_parameters
+from .search.grid import Grid
 from .search.minimise import Undetermined, minimise
 from .search.plainest import right_way_up
 from .search.problem import Domain, Problem
@@ -34,6 +35,8 @@ class NonlinearModel:
     parameters: tuple[Parameter, ...]
     name: str = "curve"
     patience: int | None = None  # of the global search, where the formula's needs are known
+    grid: Grid | None = None
+    x_floor: float = -np.inf
 
     @classmethod
     def typed(cls, text: str, starts: Iterable[tuple[str, float]] = ()) -> "NonlinearModel":
@@ -71,7 +74,7 @@ class NonlinearModel:
                 )
         return ""
 
-    def curve(self, sample: Sample) -> "NonlinearCurve":
+    def require_fittable(self, sample: Sample) -> None:
         require_rows(sample, self, len(self.parameters))
         if unknown := self.formula.variables - named_variables(sample.x).keys():
             columns = counted(len(sample.x), "x column")
@@ -84,9 +87,12 @@ class NonlinearModel:
                 NUM,
                 f"A curve of this length takes at most {most:,} rows, and there are {sample.n:,}.",
             )
+
+    def curve(self, sample: Sample) -> "NonlinearCurve":
+        self.require_fittable(sample)
         start = np.array([parameter.start for parameter in self.parameters])
         problem = Problem.of(self.formula, self.domain, sample)
-        found = minimise(problem, start, self.patience)
+        found = minimise(problem, start, self.patience, self.grid)
         if np.isnan(start).all() and (upright := right_way_up(problem, found)) is not None:
             found = minimise(problem, upright, self.patience)
         return self.curve_with(found, sample)
@@ -104,24 +110,36 @@ class NonlinearCurve(Curve):
     def predict(self, x: Floats) -> Floats:
         return self.model.formula.at(self.parameters, x)
 
+    @property
+    def x_floor(self) -> float:
+        return self.model.x_floor
+
     def equation(self, digits: int) -> str:
         values = zip(self.model.formula.keys, self.parameters, strict=True)
         texts = {key: number_text(value, digits) for key, value in values}
         return expressions.text_of(self.model.formula.expression, texts)
 
     def jacobian(self, x: Floats) -> Floats:
+        return self._with_jacobian(x)[1]
+
+    @np.errstate(all="ignore")
+    def _with_jacobian(self, x: Floats) -> tuple[Floats, Floats]:
         """A parameter on its bound is fixed, so its row is zero and the solver drops it."""
-        with np.errstate(all="ignore"):
-            rows = self.model.formula.with_jacobian(self.parameters, x)[1]
-        rows[self.model.domain.on_bound(self.parameters)] = 0
-        return rows
+        fitted, rows = self.model.formula.with_jacobian(self.parameters, x)
+        if self.model.domain.has_bounds:
+            rows[self.model.domain.on_bound(self.parameters)] = 0
+        return fitted, rows
 
     @cached_property
     def regression(self) -> Regression:
         return self.linearised()
 
     def linearised(self) -> Regression:
-        linearised = replace(self.sample.with_x(self.jacobian(self.sample.x)), y=self.residuals)
+        """The same pass gives the residuals, which are kept for later."""
+        fitted, rows = self._with_jacobian(self.sample.x)
+        with np.errstate(all="ignore"):
+            residuals = vars(self).setdefault("residuals", self.sample.y - fitted)
+        linearised = replace(self.sample.with_x(rows), y=residuals)
         return Regression(solve(ORIGIN.design(linearised)), self.jacobian)
 
     @property
@@ -140,5 +158,5 @@ class NonlinearCurve(Curve):
         """Whether one parameter, with the rest at zero, makes it a constant: a in a·x^b."""
         x = self.sample.x[:, :: 1 + self.sample.n // 1000]
         with np.errstate(all="ignore"):
-            curves = self.model.formula.at(np.eye(len(self.names)), x)
+            curves = self.model.formula.at(np.eye(len(self.parameters)), x)
             return any(np.ptp(y) < 1e-12 * abs(y[0]) for y in curves)

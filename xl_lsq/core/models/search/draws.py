@@ -178,8 +178,9 @@ class Draws:
 
     def _set(self, key: str, values: Floats) -> None:
         j = self.problem.formula.keys.index(key)
-        lower, upper, is_positive = (limits[j] for limits in self.problem.domain)
-        values = np.abs(values) if is_positive else values
+        domain = self.problem.domain
+        lower, upper = domain.lower[j], domain.upper[j]
+        values = np.abs(values) if domain.is_positive[j] else values
         if np.isfinite(upper - lower):
             is_kept = (values >= lower) & (values <= upper) & self._chance(0.7)
             values = np.where(is_kept, values, self.random.uniform(lower, upper, self.shape))

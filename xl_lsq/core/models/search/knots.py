@@ -9,7 +9,7 @@ from ...arithmetic.decimals import Floats
 from ...budget import Budget, budget_for_a_fit
 from ...solver.sample import Sample
 from ...solver.scaling import scale_to_one
-from .problem import sorted_rows
+from .rows import sorted_rows
 
 _POINTS_TO_EXPLORE, _TRIAL_KNOTS, _FINALISTS, _SWEEPS = 400, 160, 8, 12
 

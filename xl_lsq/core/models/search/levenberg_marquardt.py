@@ -1,22 +1,27 @@
 """One descent by MINPACK's Levenberg–Marquardt, and Gauss–Newton steps that prove a minimum."""
 
+import math
+import warnings
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arithmetic.decimals import Floats
-from .problem import rounding
+from .problem import Minimum, ceiling, lengths_of, rounding
 
 _POLISHING_STEPS = 30
 _HUGE = 1e100
+_SLOW, _NEAR = 0.02, 0.03  # a step over the last one, and over the residuals
+_MOST_INFLATION = 1e9  # up to this VIF, the normal equations give a step to six digits
 
 
 class Smooth(NamedTuple):
-    """A problem with no bounds or corners. Both functions take the parameters."""
+    """A problem with no bounds or corners. Each function takes the parameters."""
 
     residuals: Callable[[Floats], Floats]
     with_jacobian: Callable[[Floats], tuple[Floats, Floats]]
+    second_order_term: Callable[[Floats, Floats, Floats, Floats], Floats] | None = None
 
 
 def levenberg_marquardt(
@@ -39,44 +44,108 @@ def levenberg_marquardt(
         "maxfev": evaluations,
         "factor": first_step,
     }
-    found: Floats = optimize.leastsq(residuals, start, Dfun=derivatives, **options)[0]
+    with warnings.catch_warnings(action="ignore"):
+        found: Floats = optimize.leastsq(residuals, start, Dfun=derivatives, **options)[0]
     return found
 
 
-def _gauss_newton_step(rows: Floats, residuals: Floats) -> Floats | None:
+class _Step(NamedTuple):
+    """A Gauss–Newton step."""
+
+    step: Floats
+    change: float  # how far it moves the curve
+    lengths: Floats  # of the Jacobian's rows
+    variance_factors: Floats | None  # None where the Jacobian is ill conditioned
+
+
+def _step_by_normal_equations(rows: Floats, residuals: Floats) -> _Step | None:
+    """Its own error only slows the steps: where they end depends on the gradient alone."""
+    products = rows @ rows.T
+    lengths = np.sqrt(products.diagonal())
+    if not all(1e-140 < length < 1e140 for length in lengths.tolist()):
+        return None
+    try:
+        inverse = np.linalg.inv(products / lengths / lengths[:, None])
+    except np.linalg.LinAlgError:
+        return None
+    if not all(0 < inflation < _MOST_INFLATION for inflation in inverse.diagonal().tolist()):
+        return None
+    gradient = rows @ residuals / lengths
+    step = inverse @ gradient
+    factors = inverse.diagonal() / products.diagonal()
+    return _Step(-step / lengths, math.sqrt(abs(step @ gradient)), lengths, factors)
+
+
+def _step_by_svd(rows: Floats, residuals: Floats) -> _Step | None:
     """None unless the Jacobian has full rank."""
     sizes = np.abs(rows).max(axis=1)
     if not (np.isfinite(sizes).all() and np.isfinite(residuals).all() and sizes.min() > 1e-300):
         return None
     step, _, rank, _ = np.linalg.lstsq((rows / sizes[:, None]).T, -residuals, rcond=1e-13)
-    return step / sizes if rank == len(rows) else None
+    if rank < len(rows):
+        return None
+    step /= sizes
+    return _Step(step, float(np.linalg.norm(step @ rows)), lengths_of(rows), None)
 
 
-def polished(problem: Smooth, parameters: Floats) -> Floats | None:
-    """Gauss–Newton steps for as long as they shrink. None unless they end up negligible."""
-    best, least_change, last_step = None, np.inf, np.zeros(len(parameters))
+def polished(problem: Smooth, parameters: Floats) -> Minimum | None:
+    """Gauss–Newton steps for as long as they shrink.
+
+    None unless they end up negligible, at an SSE no higher than that of the start.
+    """
+    best, least_change, last_step, highest = None, np.inf, 0 * parameters, None
+    correction = None
     for _ in range(_POLISHING_STEPS):
         residuals, rows = problem.with_jacobian(parameters)
-        if (step := _gauss_newton_step(rows, residuals)) is None:
+        found = _step_by_normal_equations(rows, residuals) or _step_by_svd(rows, residuals)
+        if found is None or not found.change < least_change:
             break
-        if not (change := float(np.linalg.norm(step @ rows))) < least_change:
-            break
-        least_change = change
-        noise = rounding(parameters, rows)
-        # The steps that would move the curve by no more than its rounding.
-        peaks = np.abs(rows).max(axis=1)
-        resolution = noise / peaks / np.linalg.norm(rows / peaks[:, None], axis=1)
-        # A parameter that is heading for infinity barely moves the curve, yet takes long steps.
-        has_settled = np.abs(step) <= np.maximum(1e-4 * np.abs(parameters), resolution)
-        if change <= 1e-5 * np.linalg.norm(residuals) + noise and has_settled.all():
-            best = (parameters, residuals, rows, resolution)
-            if change <= 1e-11 * np.linalg.norm(residuals):
-                last_step = step
-                break
-        parameters = parameters + step
-    if best and _each_matters(problem, *best) and not _is_on_a_ridge(best[0], best[2]):
-        return best[0] + last_step
-    return None
+        is_slow = found.change > _SLOW * least_change
+        least_change, sse = found.change, float(residuals @ residuals)
+        noise = rounding(parameters, found.lengths, len(residuals))
+        highest = highest or ceiling(sse, noise, len(residuals))
+        if found.change <= 1e-5 * math.sqrt(sse) + noise and sse <= highest:
+            # The steps that would move the curve by no more than its rounding.
+            resolution = noise / found.lengths
+            # A parameter that is heading for infinity barely moves the curve, yet takes long steps.
+            if (np.abs(found.step) <= np.maximum(1e-4 * np.abs(parameters), resolution)).all():
+                is_final = found.change <= 1e-11 * math.sqrt(sse) + noise
+                factors = found.variance_factors if is_final else None
+                best = Minimum(parameters, sse, factors), residuals, rows, resolution
+                if found.change <= 1e-11 * math.sqrt(sse):
+                    last_step = found.step if correction is None else correction @ found.step
+                    break
+        if is_slow and 1e3 * noise < found.change < _NEAR * math.sqrt(sse):
+            correction = _newtons_correction(problem, parameters, residuals, rows, found)
+        parameters = parameters + (found.step if correction is None else correction @ found.step)
+    if best is None:
+        return None
+    minimum, residuals, rows, resolution = best
+    if not _each_matters(problem, minimum.parameters, residuals, rows, resolution) or (
+        minimum.variance_factors is None and _is_on_a_ridge(minimum.parameters, rows)
+    ):
+        return None
+    return minimum._replace(parameters=minimum.parameters + last_step)
+
+
+def _newtons_correction(
+    problem: Smooth, parameters: Floats, residuals: Floats, rows: Floats, found: _Step
+) -> Floats | None:
+    """What turns Gauss–Newton's step into Newton's, which large residuals do not slow.
+
+    None unless the SSE curves upwards, so that no saddle can draw the steps in.
+    """
+    if problem.second_order_term is None or found.variance_factors is None:
+        return None
+    steps = 1e-6 * math.sqrt(residuals @ residuals) / found.lengths
+    scales = found.lengths * found.lengths[:, None]
+    products = rows @ rows.T / scales
+    hessian = products + problem.second_order_term(parameters, residuals, rows, steps) / scales
+    try:
+        np.linalg.cholesky(hessian)
+    except np.linalg.LinAlgError:
+        return None
+    return np.linalg.solve(hessian, products) * found.lengths / found.lengths[:, None]
 
 
 def _is_on_a_ridge(parameters: Floats, rows: Floats) -> bool:
@@ -88,8 +157,8 @@ def _is_on_a_ridge(parameters: Floats, rows: Floats) -> bool:
     triangle = np.asarray(np.linalg.qr((rows / peaks[:, None]).T, mode="r"))
     directions, strengths, _ = np.linalg.svd(triangle.T)
     weakest = np.abs(directions[:, -1])
-    reach = rounding(parameters, rows) / strengths[-1] * weakest / peaks
-    is_free = reach > 1e-3 * np.abs(parameters)
+    noise = rounding(parameters, lengths_of(rows), rows.shape[1])
+    is_free = noise / strengths[-1] * weakest / peaks > 1e-3 * np.abs(parameters)
     return bool(strengths[-1] < 1e-8 * strengths[0] and is_free[weakest > 0.1].all())
 
 

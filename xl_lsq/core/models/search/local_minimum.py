@@ -9,43 +9,45 @@ from ...budget import WORK_PER_CALL
 from ..formula import Formula, Mask
 from .levenberg_marquardt import Smooth, levenberg_marquardt, polished
 from .newton import newton_minimum
-from .problem import Problem
+from .problem import Minimum, Problem
 from .projection import descend
 
-_MOST_EVALUATIONS = 3000
+_MOST_EVALUATIONS, _MOST_SECOND_DERIVATIVES = 3000, 4_000_000
 _CHANGES_OF_ACTIVE_SET = 4
 _NEAR_A_CORNER, _OFF_A_CORNER, _STIFFNESS = 1e-3, 1e-7, 1e7
 
 
 def evaluations(problem: Problem) -> int:
     """How many one descent may take, so that a hopeless one leaves work for the next."""
-    return int(np.clip(WORK_PER_CALL / 20 / problem.work(), 3, _MOST_EVALUATIONS))
+    return int(min(max(WORK_PER_CALL / 20 / problem.work(), 3), _MOST_EVALUATIONS))
 
 
-def local_minimum(problem: Problem, near: Floats) -> Floats | None:
+def local_minimum(problem: Problem, near: Floats) -> Minimum | None:
     """None unless a minimum is shown, with every parameter determined and an SSE no higher."""
+    if not (problem.domain.has_bounds or problem.formula.kinks):
+        found = _solved(problem, near, problem.domain.is_bounded, [], np.empty(0))
+        return found if found and problem.domain.holds(found.parameters) else None
     ceiling = problem.ceiling(near)
     for _ in range(_CHANGES_OF_ACTIVE_SET):
         is_held = _pressed(problem, near)
         if (corners := _corners(problem, near)) and (
-            (found := _on_corners(problem, near, is_held, corners)) is not None
+            found := _solved(problem, near, is_held, corners, np.zeros(len(corners)))
         ):
-            sides = _beside_corners(problem, found, is_held, corners)
-            sse, least = problem.sse(found), problem.sse(sides)
+            sides = _beside_corners(problem, found.parameters, is_held, corners)
+            sse, least = float(problem.sse(found.parameters)), problem.sse(sides)
             if sse <= ceiling and least.min() > sse * (1 + 1e-13) + problem.sse_of_rounding:
-                return found if problem.domain.holds(found) else None
+                is_inside = problem.domain.holds(found.parameters)
+                return Minimum(found.parameters, sse) if is_inside else None
             if least.min() < min(sse * (1 - 1e-13), ceiling):
                 near = _descended(problem, sides[least.argmin()])
                 continue
             if sse <= ceiling:
                 return None  # the SSE is flat on one side
         found = _solved(problem, near, is_held, [], np.empty(0))
-        if found is not None and problem.domain.holds(found) and problem.sse(found) <= ceiling:
-            if not (is_held & ~_pressed(problem, found)).any():
+        if found and problem.domain.holds(found.parameters) and found.sse <= ceiling:
+            if not (is_held & ~_pressed(problem, found.parameters)).any():
                 return found
-            near = found
-        elif not (problem.domain.is_bounded.any() or problem.formula.kinks):
-            return None
+            near = found.parameters
         near = _descended(problem, near)
     return None
 
@@ -87,49 +89,48 @@ def _corners(problem: Problem, parameters: Floats) -> list[_Corner]:
     return corners
 
 
-def _on_corners(
-    problem: Problem, near: Floats, is_held: Mask, corners: list[_Corner]
-) -> Floats | None:
-    return _solved(problem, near, is_held, corners, np.zeros(len(corners)))
-
-
 def _beside_corners(
     problem: Problem, found: Floats, is_held: Mask, corners: list[_Corner]
 ) -> Floats:
     """The best points just to either side of each corner."""
     shifts = _OFF_A_CORNER * np.eye(len(corners))
     sides = (_solved(problem, found, is_held, corners, shift) for shift in (*shifts, *-shifts))
-    return np.array([found if side is None else side for side in sides])
+    return np.array([side.parameters if side else found for side in sides])
 
 
 def _solved(
     problem: Problem, near: Floats, is_held: Mask, corners: list[_Corner], offsets: Floats
-) -> Floats | None:
+) -> Minimum | None:
     """With some parameters held, and each corner tied to its row by a very stiff residual."""
     if is_held.all():
-        return near
+        return Minimum(near, float(problem.sse(near)))
+    is_free = ~is_held
 
     def whole(free: Floats) -> Floats:
         parameters = near.copy()
-        parameters[~is_held] = free
+        parameters[is_free] = free
         return parameters
 
     def with_jacobian(free: Floats) -> tuple[Floats, Floats]:
-        residuals, rows = problem.with_jacobian(parameters := whole(free))
+        residuals, rows = problem.with_jacobian(parameters := whole(free), is_free)
         for (kink, x, scale), offset in zip(corners, offsets, strict=True):
-            value, column = kink.with_jacobian(parameters, x)
+            value, column = kink.with_jacobian(parameters, x, is_free)
             residuals = np.append(residuals, _STIFFNESS * (value / scale - offset))
             rows = np.hstack([rows, _STIFFNESS * column / scale])
-        return residuals, rows[~is_held] if is_held.any() else rows
+        return residuals, rows
 
     def residuals(free: Floats) -> Floats:
         return with_jacobian(free)[0] if corners else problem.residuals(whole(free))
 
-    smooth, free = Smooth(residuals, with_jacobian), near[~is_held]
+    smooth, free = Smooth(residuals, with_jacobian), near[is_free]
+    if is_whole := len(free) == len(near) and not corners:
+        is_cheap = problem.n * len(near) ** 2 < _MOST_SECOND_DERIVATIVES
+        term = problem.second_order_term if is_cheap else None
+        smooth = Smooth(problem.residuals, problem.with_jacobian, term)
     found = polished(smooth, free)
     if found is None and not problem.formula.kinks:
         free = levenberg_marquardt(smooth, free, min(evaluations(problem) // 4 + 2, 200))
         found = polished(smooth, free)
-        if found is None and not is_held.any() and 40 * len(near) < evaluations(problem):
+        if found is None and is_whole and 40 * len(near) < evaluations(problem):
             return newton_minimum(problem, near)
-    return None if found is None else whole(found)
+    return found if is_whole or found is None else Minimum(whole(found.parameters), found.sse)

@@ -1,6 +1,5 @@
 """The order in which the searches are tried, and what is said when none succeeds."""
 
-import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -8,26 +7,29 @@ import numpy as np
 
 from ...arithmetic.decimals import Floats
 from ...errors import NUM, LsqError
+from .grid import Grid, clear_minimum
 from .levenberg_marquardt import Smooth, levenberg_marquardt
 from .local_minimum import evaluations, local_minimum
 from .multistart import explore
 from .plainest import plainest
-from .problem import Problem
+from .problem import Minimum, Problem
 from .projection import descend
 
-_ROWS_TO_APPROACH = 5000
+_ROWS_TO_APPROACH, _BINS_TO_APPROACH = 5000, 2000
 
 
 class Undetermined(LsqError):
     """No minimum was found at which the data fixes every parameter."""
 
 
-def minimise(problem: Problem, start: Floats, patience: int | None = None) -> Floats:
+def minimise(
+    problem: Problem, start: Floats, patience: int | None = None, grid: Grid | None = None
+) -> Floats:
     """Only a point that is shown to be a minimum is returned, never just where a search stopped.
 
     `start` is NaN for a parameter that has none. A start chooses among the local minima.
     """
-    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+    with np.errstate(all="ignore"):
         is_missing, nothing = np.isnan(start), np.full(len(start), np.nan)
         if problem.formula.is_linear.all():
             if not np.isfinite(problem.residuals(np.zeros(len(start)))).all():
@@ -35,7 +37,8 @@ def minimise(problem: Problem, start: Floats, patience: int | None = None) -> Fl
             start = np.where(is_missing, problem.domain.clipped(np.zeros(len(start))), start)
             return _required(_from_start(problem, start, np.inf))
         if is_missing.all():
-            return _required(_from_draws(problem, nothing, patience, np.inf))
+            found = _from_grid(problem, grid) if grid else None
+            return _required(found or _from_draws(problem, nothing, patience, np.inf))
         ceiling = np.inf if is_missing.any() else problem.ceiling(start)
         if (is_missing & ~problem.is_solved_for).any():
             found = _from_draws(problem, start, patience, ceiling)
@@ -44,17 +47,17 @@ def minimise(problem: Problem, start: Floats, patience: int | None = None) -> Fl
         if found is None:
             return _required(_from_draws(problem, nothing, patience, ceiling))
         # A minimum that explains next to nothing is a failed start, if another does far better.
-        if (sse := float(problem.sse(found))) > 0.9 * problem.total_sum_of_squares:
+        if found.sse > 0.9 * problem.total_sum_of_squares:
             with suppress(LsqError):
-                return _required(_from_draws(problem, nothing, patience, sse / 2))
-        return found
+                return _required(_from_draws(problem, nothing, patience, found.sse / 2))
+        return found.parameters
 
 
 def _cannot_be_worked_out() -> LsqError:
     return LsqError(NUM, "The curve cannot be worked out at every x of the data.")
 
 
-def _required(found: Floats | None) -> Floats:
+def _required(found: Minimum | None) -> Floats:
     if found is None:
         raise Undetermined(
             NUM,
@@ -62,19 +65,19 @@ def _required(found: Floats | None) -> Floats:
             "parameters. Check that no two do the same job, and that the data shows its shape. "
             "Starting values or bounds may help.",
         )
-    return found
+    return found.parameters
 
 
-def _from_start(problem: Problem, start: Floats, ceiling: float) -> Floats | None:
+def _from_start(problem: Problem, start: Floats, ceiling: float) -> Minimum | None:
     for near in _descents(problem.thinned(_ROWS_TO_APPROACH), start):
-        found = _finished(problem, near)
-        if found is not None and problem.sse(found) <= ceiling:
+        found = finished(problem, near)
+        if found and found.sse <= ceiling:
             return found
     return None
 
 
 def _descents(problem: Problem, start: Floats) -> Iterator[Floats]:
-    is_plain = not (problem.domain.is_bounded.any() or np.isnan(start).any())
+    is_plain = not (problem.domain.has_bounds or np.isnan(start).any())
     if is_plain and problem.formula.is_linear.all():
         yield start
     elif is_plain and np.isfinite(problem.sse(start)):
@@ -86,22 +89,43 @@ def _descents(problem: Problem, start: Floats) -> Iterator[Floats]:
 
 def _from_draws(
     problem: Problem, given: Floats, patience: int | None, ceiling: float
-) -> Floats | None:
+) -> Minimum | None:
     """If the least SSE is where a parameter runs off to infinity, no other minimum will do."""
     finalists = explore(problem, given, patience)
     if not len(finalists.sse):
         if np.isnan(given).all():
             raise _cannot_be_worked_out()
         return None
-    found = _finished(problem, plainest(problem, finalists))
-    return found if found is not None and problem.sse(found) <= ceiling else None
+    found = finished(problem, plainest(problem, finalists))
+    return found if found and found.sse <= ceiling else None
 
 
-def _finished(problem: Problem, near: Floats) -> Floats | None:
-    if problem.n > _ROWS_TO_APPROACH and (problem.domain.is_bounded.any() or problem.formula.kinks):
+def _from_grid(problem: Problem, grid: Grid) -> Minimum | None:
+    binned = problem.condensed(_BINS_TO_APPROACH) if problem.n > _ROWS_TO_APPROACH else problem
+    found = clear_minimum(binned, grid)
+    if found and binned is not problem:
+        found = local_minimum(problem, found.parameters)
+    return found if found and not _is_zero_to_rounding(binned, found.parameters) else None
+
+
+def finished(problem: Problem, near: Floats) -> Minimum | None:
+    """The minimum for all the rows, from near that for some."""
+    if not np.isfinite(near).all():
+        return None
+    if problem.n > _ROWS_TO_APPROACH:
+        near = _approached(problem, near)
+    found = local_minimum(problem, near)
+    return found if found and not _is_zero_to_rounding(problem, found.parameters) else None
+
+
+def _approached(problem: Problem, near: Floats) -> Floats:
+    """From the minimum for some of the rows, to a point nearer that for them all."""
+    if problem.can_pool and not problem.formula.is_linear.all():
+        found = local_minimum(problem.condensed(_BINS_TO_APPROACH), near)
+        near = found.parameters if found and found.variance_factors is not None else near
+    if problem.domain.has_bounds or problem.formula.kinks:
         near = descend(problem, near[None], min(evaluations(problem), 50), 1e-12).parameters[0]
-    found = local_minimum(problem, near) if np.isfinite(near).all() else None
-    return None if found is None or _is_zero_to_rounding(problem, found) else found
+    return near
 
 
 def _is_zero_to_rounding(problem: Problem, found: Floats) -> bool:

@@ -12,6 +12,7 @@ from .projection import Candidates, completed, descend
 _ROWS_TO_EXPLORE, _ROWS_TO_RANK = 300, 5000
 _WORK_TO_EXPLORE, _WORK_PER_ROUND, _WORK_TO_RANK = 1.3e8, 2e7, 4e7
 _MOST_ROUNDS, _ITERATIONS, _FINALISTS = 24, 20, 6
+_MOST_UNKNOWNS_TO_AGREE = 2
 
 
 def explore(problem: Problem, given: Floats, patience: int | None) -> Candidates:
@@ -21,7 +22,7 @@ def explore(problem: Problem, given: Floats, patience: int | None) -> Candidates
     """
     few = problem.thinned(max(_ROWS_TO_EXPLORE, 10 * len(given)))
     unknowns = int(np.count_nonzero(~problem.formula.is_linear))
-    is_rugged = bool(problem.formula.angles or problem.formula.kinks)
+    is_rugged = problem.formula.is_rugged
     if patience is None:
         patience = min(unknowns + 2 * is_rugged, 6)
     draws, descents = 96 * max(unknowns, 1) * (1 + is_rugged), 6 + 4 * unknowns
@@ -50,9 +51,20 @@ def explore(problem: Problem, given: Floats, patience: int | None) -> Candidates
         found = found.joined(ends).best(200)
         is_better = ends.sse.min(initial=np.inf) < least * (1 - 1e-4) - few.sse_of_rounding
         fruitless = 0 if is_better else fruitless + 1
-        if (len(found.sse) and fruitless >= patience) or problem.budget.spent > limit:
+        if len(found.sse) and (fruitless >= patience or _is_agreed(few, ends, found.sse[0])):
+            break
+        if problem.budget.spent > limit:
             break
     return _ranked(problem, found) if len(found.sse) else found
+
+
+def _is_agreed(problem: Problem, ends: Candidates, least: float) -> bool:
+    """Whether most descents on a simple curve came to the least SSE, and it explains most of y."""
+    formula = problem.formula
+    if formula.is_rugged or np.count_nonzero(~formula.is_linear) > _MOST_UNKNOWNS_TO_AGREE:
+        return False
+    agreeing = np.count_nonzero(ends.sse <= least * (1 + 1e-4) + problem.sse_of_rounding)
+    return bool(2 * agreeing > len(ends.sse) and least < 0.2 * problem.total_sum_of_squares)
 
 
 def _is_aliased(problem: Problem, stack: Floats) -> Mask:

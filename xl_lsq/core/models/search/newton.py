@@ -7,19 +7,20 @@ Nelson–Siegel, whose best β2 can be exactly zero. It is also one with very la
 import numpy as np
 
 from ...arithmetic.decimals import Floats
-from .problem import Problem
+from .problem import Minimum, Problem
 from .projection import linearised
 
 _STEPS, _DIFFERENCE, _LONGEST_STEP = 8, 1e-5, 0.05
 _LEAST_CURVATURE, _MOST_CONDITION = 1e-5, 1e6
 
 
-def newton_minimum(problem: Problem, near: Floats) -> Floats | None:
+def newton_minimum(problem: Problem, near: Floats) -> Minimum | None:
     """Steps and differences are shares of each parameter's size."""
     free = ~problem.is_solved_for
     count = int(np.count_nonzero(free))
     if not (count and near[free].all()):
         return None
+    ceiling = problem.ceiling(near)
     shifts = _DIFFERENCE * np.vstack([np.zeros(count), np.eye(count), -np.eye(count)])
     for _ in range(_STEPS):
         stack, sizes = np.tile(near, (len(shifts), 1)), np.abs(near[free])
@@ -36,7 +37,8 @@ def newton_minimum(problem: Problem, near: Floats) -> Floats | None:
         step = np.linalg.solve(hessian, -gradients[0])
         near = stack[0]
         if np.abs(step).max() < 1e-8:
-            return near if _has_independent_terms(problem, near) else None
+            is_sound = sse[0] <= ceiling and _has_independent_terms(problem, near)
+            return Minimum(near, float(sse[0])) if is_sound else None
         near[free] += step * min(1, _LONGEST_STEP / np.abs(step).max()) * sizes
     return None
 
@@ -44,6 +46,6 @@ def newton_minimum(problem: Problem, near: Floats) -> Floats | None:
 def _has_independent_terms(problem: Problem, parameters: Floats) -> bool:
     if not problem.is_solved_for.any():
         return True
-    terms = problem.with_jacobian(parameters)[1][problem.is_solved_for]
+    terms = problem.with_jacobian(parameters, problem.is_solved_for)[1]
     sizes = np.abs(terms).max(axis=1, keepdims=True)
     return bool(sizes.all() and np.linalg.cond(terms / sizes) < _MOST_CONDITION)

@@ -41,14 +41,14 @@ def right_way_up(problem: Problem, found: Floats) -> Floats | None:
     A sigmoid stays as it is when its plateaus swap and its slope changes sign, which would also
     get round any bounds on them.
     """
-    keys, few = problem.formula.keys, problem.thinned(_ROWS)
+    keys = problem.formula.keys
     for low, high in (map(keys.index, pair) for pair in _PLATEAUS if {*pair} <= {*keys}):
         for slope in np.flatnonzero(
             ~problem.formula.is_linear & (found[low] > found[high])
         ).tolist():
             mirrored = found.copy()
             mirrored[[low, high, slope]] = found[high], found[low], -found[slope]
-            start = problem.domain.clipped(mirrored)
+            start, few = problem.domain.clipped(mirrored), problem.thinned(_ROWS)
             with np.errstate(all="ignore"):
                 is_the_same = np.allclose(few.residuals(mirrored), few.residuals(found), atol=1e-9)
             if is_the_same and start[slope] == mirrored[slope]:

@@ -1,31 +1,38 @@
 """A formula, its bounds and the rows that it is to fit, as the searches see them."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...arithmetic.decimals import Floats
 from ...budget import Budget, budget_for_a_fit
 from ...solver.sample import Sample
 from ...solver.scaling import scale_to_one
 from ..formula import Formula, Mask
+from .rows import bin_starts, pooled, sorted_rows, spread_rows
 
 _OVERHEAD = 600  # a call to numpy costs as much as this many rows
+_ROUNDING = 1e-27  # of the SSE, for each row
 
 
-class Domain(NamedTuple):
+@dataclass(frozen=True)
+class Domain:
     """Where each parameter may lie. It may end on a bound, but a positive one never reaches 0."""
 
     lower: Floats
     upper: Floats
     is_positive: Mask
 
-    @property
+    @cached_property
     def is_bounded(self) -> Mask:
         return np.asarray(np.isfinite(self.lower) | np.isfinite(self.upper))
+
+    @cached_property
+    def has_bounds(self) -> bool:
+        return bool(self.is_bounded.any())
 
     def clipped(self, parameters: Floats) -> Floats:
         return np.minimum(np.maximum(parameters, self.lower), self.upper)
@@ -45,20 +52,10 @@ class Domain(NamedTuple):
         return np.asarray((is_inside & ((parameters > 0) | ~self.is_positive)).all(axis=-1))
 
 
-def sorted_rows(sample: Sample) -> NDArray[np.intp]:
-    """An order of the rows that does not depend on the order they came in."""
-    order = np.argsort(sample.x[0])
-    if np.diff(sample.x[0, order]).all():
-        return order
-    weights = () if sample.weights is None else (sample.weights,)
-    return np.lexsort((*weights, sample.y, *sample.x[::-1]))
-
-
-def spread_rows(n: int, count: int) -> NDArray[np.intp]:
-    """The ends, and a row from each of equal stretches. Even steps would alias a wave."""
-    offsets = np.random.default_rng(0).random(count - 2)
-    edges = np.linspace(1, n - 1, count - 1).astype(np.intp)
-    return np.concatenate([[0], edges[:-1] + (offsets * np.diff(edges)).astype(np.intp), [n - 1]])
+class Minimum(NamedTuple):
+    parameters: Floats
+    sse: float
+    variance_factors: Floats | None = None  # the diagonal of (JᵀJ)⁻¹, where it is sharp
 
 
 @dataclass(frozen=True)
@@ -92,6 +89,19 @@ class Problem:
         x = np.take(self.x, rows, axis=1)
         return replace(self, x=x, y=self.y[rows], factors=self.factors[rows])
 
+    def condensed(self, most: int) -> Self:
+        """About so many rows, with nearly the same minimum where neighbours can be averaged."""
+        if self.n <= most or not self.can_pool:
+            return self.thinned(most)
+        scale = self.factors.max()
+        weights = np.square(self.factors / scale)
+        x, y, weights = pooled(self.x[0], self.y, weights, bin_starts(self.x[0], most))
+        return replace(self, x=x[None], y=y, factors=np.sqrt(weights) * scale)
+
+    @property
+    def can_pool(self) -> bool:
+        return len(self.x) == 1 and not self.formula.is_rugged
+
     @cached_property
     def is_solved_for(self) -> Mask:
         """The parameters that variable projection takes out of the search."""
@@ -106,49 +116,84 @@ class Problem:
 
     @cached_property
     def total_sum_of_squares(self) -> float:
-        mean = np.average(self.y, weights=np.square(self.factors / self.factors.max()))
+        weights = np.square(self.factors / self.factors.max())
+        mean = self.y @ weights / weights.sum()
         return float(np.square((self.y - mean) * self.factors).sum())
 
     @property
     def sse_of_rounding(self) -> float:
         """Two SSEs that differ by less than this cannot be told apart."""
-        return self.n * 1e-27
+        return self.n * _ROUNDING
+
+    @cached_property
+    def _work_to_start_and_of_each(self) -> tuple[float, float]:
+        parameters = len(self.formula.keys)
+        operations = self.formula.operations + parameters
+        return (operations + 12) * _OVERHEAD, (self.n + 10) * (operations + parameters**2 / 6)
 
     def work(self, count: int = 1) -> float:
         """Of so many Jacobians, and of the linear algebra that a step does with each."""
-        parameters = len(self.formula.keys)
-        operations = self.formula.operations + parameters
-        return (operations + 12) * _OVERHEAD + count * (self.n + 10) * (
-            operations + parameters**2 / 6
-        )
+        to_start, of_each = self._work_to_start_and_of_each
+        return to_start + count * of_each
 
     def residuals(self, parameters: Floats) -> Floats:
         self.budget.spend(self.work(parameters.size // parameters.shape[-1]) / 3)
-        return (self.formula.at(parameters, self.x) - self.y) * self.factors
+        return self._from_curve(self.formula.at(parameters, self.x))
 
-    def with_jacobian(self, parameters: Floats) -> tuple[Floats, Floats]:
+    def with_jacobian(
+        self, parameters: Floats, wanted: Mask | None = None
+    ) -> tuple[Floats, Floats]:
         self.budget.spend(self.work(parameters.size // parameters.shape[-1]))
-        curve, rows = self.formula.with_jacobian(parameters, self.x)
+        curve, rows = self.formula.with_jacobian(parameters, self.x, wanted)
         rows *= self.factors
-        return (curve - self.y) * self.factors, rows
+        return self._from_curve(curve), rows
+
+    def _from_curve(self, curve: Floats) -> Floats:
+        curve -= self.y
+        curve *= self.factors
+        return curve
+
+    def second_order_term(
+        self, parameters: Floats, residuals: Floats, rows: Floats, steps: Floats
+    ) -> Floats:
+        """Σ r·∇²r, the part of the Hessian that Gauss–Newton leaves out, by differences."""
+        bent = np.flatnonzero(~self.formula.is_linear)
+        moved = (parameters + np.diag(steps))[bent]
+        changes = (self.with_jacobian(moved)[1] - rows) @ residuals
+        changes /= (moved - parameters).sum(axis=1, keepdims=True)
+        term = np.zeros((len(parameters), len(parameters)))
+        term[bent], term[:, bent] = changes, changes.T
+        return term
 
     def sse(self, parameters: Floats) -> Floats:
         return sums_of_squares(self.residuals(parameters))
 
     def ceiling(self, parameters: Floats) -> float:
-        """The highest SSE that rounding could confuse with the SSE at those parameters."""
         residuals, rows = self.with_jacobian(parameters)
-        noise = rounding(parameters, rows)
-        noise = (noise if noise < np.inf else 0) + self.sse_of_rounding**0.5
-        return float(np.square(np.sqrt(sums_of_squares(residuals)) * (1 + 1e-10) + noise))
+        noise = rounding(parameters, lengths_of(rows), self.n)
+        return ceiling(float(sums_of_squares(residuals)), noise, self.n)
 
 
-def rounding(parameters: Floats, rows: Floats) -> float:
-    """The length of the rounding errors in the residuals, where terms may cancel."""
-    return 1e-15 * float(np.linalg.norm(1 + np.abs(parameters) @ np.abs(rows)))
+def lengths_of(rows: Floats) -> Floats:
+    """Safe from overflow."""
+    peaks = np.abs(rows).max(axis=1, initial=1e-300)
+    return np.asarray(peaks * np.linalg.norm(rows / peaks[:, None], axis=1))
+
+
+def rounding(parameters: Floats, lengths: Floats, n: int) -> float:
+    """The length of the rounding errors in n residuals, from those of the Jacobian's rows."""
+    return 1e-15 * (math.sqrt(n) + float(np.abs(parameters) @ lengths))
+
+
+def ceiling(sse: float, noise: float, n: int) -> float:
+    """The highest SSE that rounding errors of that length could confuse with this one."""
+    root = (
+        math.sqrt(sse) * (1 + 1e-10) + (noise if noise < np.inf else 0) + math.sqrt(n * _ROUNDING)
+    )
+    return root * root
 
 
 def sums_of_squares(residuals: Floats) -> Floats:
     """Infinite where the curve cannot be worked out."""
-    sums = np.vecdot(residuals, residuals)
-    return np.where(np.isnan(sums), np.inf, sums)
+    sums: Floats = np.fmin(np.vecdot(residuals, residuals), np.inf)
+    return sums

@@ -1,15 +1,18 @@
 """Variable projection (Golub and Pereyra), for a stack of parameter vectors at once."""
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...arithmetic.decimals import Floats
 from ..formula import Mask
-from .problem import Problem, sums_of_squares
+from .problem import Domain, Problem, sums_of_squares
 
-_DEPENDENT = 1e-11
-_ITERATIONS_TO_STALL, _ROUGHLY, _WORK_PER_ITERATION = 8, 1e-3, 8e4
+_DEPENDENT, _FIGURES_IN_THE_CACHE = 1e-11, 10_000
+_ITERATIONS_TO_STALL, _WORK_PER_ITERATION = 8, 8e4
+_GAINS, _CHANGES_OF_DAMPING = np.array([0.25, 0.6]), np.array([2.0, 0.8, 0.15])
+_FORGETTING = 0.3  # of the pace at which an SSE has been falling, at each step
 
 
 class Candidates(NamedTuple):
@@ -37,8 +40,7 @@ def _projected(problem: Problem, parameters: Floats, linear: Mask) -> tuple[Floa
     This is modified Gram–Schmidt, which unlike LAPACK takes the whole stack in each call.
     """
     parameters = np.where(linear, 0.0, parameters)
-    residuals, rows = problem.with_jacobian(parameters)
-    basis = rows[:, linear]
+    residuals, basis = problem.with_jacobian(parameters, linear)
     count = basis.shape[1]
     sizes = np.abs(basis).max(axis=2)
     sizes[sizes == 0] = 1
@@ -55,7 +57,8 @@ def _projected(problem: Problem, parameters: Floats, linear: Mask) -> tuple[Floa
         solution[:, j] = -np.vecdot(residuals, unit)
         residuals += solution[:, j, None] * unit
     for j in reversed(range(count)):
-        solution[:, j] -= np.vecdot(triangle[:, j, j + 1 :], solution[:, j + 1 :])
+        if j + 1 < count:
+            solution[:, j] -= np.vecdot(triangle[:, j, j + 1 :], solution[:, j + 1 :])
         solution[:, j] /= triangle[:, j, j]
     parameters[:, linear] = solution / sizes
     return parameters, residuals, basis
@@ -63,7 +66,11 @@ def _projected(problem: Problem, parameters: Floats, linear: Mask) -> tuple[Floa
 
 def completed(problem: Problem, parameters: Floats) -> Candidates:
     """With the linear parameters solved for, and held within their bounds."""
-    if (problem.formula.is_linear & problem.domain.is_bounded).any():
+    if len(parameters) > (most := 1 + _FIGURES_IN_THE_CACHE // problem.n):
+        starts = range(0, len(parameters), most)
+        parts = [completed(problem, parameters[start : start + most]) for start in starts]
+        return Candidates(*map(np.concatenate, zip(*parts, strict=True)))
+    if problem.domain.has_bounds and (problem.formula.is_linear & ~problem.is_solved_for).any():
         unbounded = _projected(problem, parameters, problem.formula.is_linear)[0]
         parameters = problem.domain.clipped(unbounded)
     parameters, residuals, _ = _projected(problem, parameters, problem.is_solved_for)
@@ -78,13 +85,14 @@ def linearised(problem: Problem, parameters: Floats) -> tuple[Floats, Floats, Fl
     linear = problem.is_solved_for
     if linear.any():
         parameters, _, basis = _projected(problem, parameters, linear)
-    residuals, rows = problem.with_jacobian(parameters)
-    rows = rows[:, ~linear] * _units(parameters[:, ~linear])[..., None]
+    residuals, rows = problem.with_jacobian(parameters, ~linear)
+    rows *= _units(parameters[:, ~linear])[..., None]
     if linear.any():
         rows -= (rows @ basis.mT) @ basis
     gradient, curvature = np.vecdot(rows, residuals[:, None]), rows @ rows.mT
-    is_lost = ~np.isfinite(curvature).all(axis=(1, 2))
-    gradient[is_lost] = curvature[is_lost] = 0
+    if not math.isfinite(curvature.sum()):
+        is_lost = ~np.isfinite(curvature).all(axis=(1, 2))
+        gradient[is_lost] = curvature[is_lost] = 0
     return parameters, sums_of_squares(residuals), gradient, curvature
 
 
@@ -93,53 +101,82 @@ def _units(parameters: Floats) -> Floats:
 
 
 def descend(
-    problem: Problem, starts: Floats, iterations: int, tolerance: float, first_damping: float = 1e-2
+    problem: Problem,
+    starts: Floats,
+    iterations: int,
+    tolerance: float,
+    first_damping: float = 1e-2,
+    within: float = 1.0,
 ) -> Candidates:
-    """Levenberg–Marquardt from every start at once, within the bounds. No SSE ever rises."""
+    """Levenberg–Marquardt from every start at once, within the bounds. No SSE ever rises.
+
+    One is left where it is once it is too slow to come `within` that factor of the least SSE.
+    """
     free, domain = ~problem.is_solved_for, problem.domain
     parameters, sse, gradient, curvature = linearised(problem, starts.copy())
-    damping, failures = np.full(len(sse), first_damping), np.zeros(len(sse))
-    moving = np.flatnonzero(np.isfinite(sse) & free.any())
-    for _ in range(iterations):
-        if not len(moving):
+    ends = Candidates(parameters.copy(), sse.copy())
+    moving, is_moving = np.arange(len(sse)), np.isfinite(sse) & free.any()
+    damping, failures, pace = np.full(len(sse), first_damping), *np.zeros((2, len(sse)))
+    for left in range(iterations, 0, -1):
+        if not (count := np.count_nonzero(is_moving)):
             break
+        if count < len(moving):
+            state: list[Any] = [
+                moving,
+                parameters,
+                sse,
+                gradient,
+                curvature,
+                damping,
+                failures,
+                pace,
+            ]
+            moving, parameters, sse, gradient, curvature, damping, failures, pace = (
+                part[is_moving] for part in state
+            )
         problem.budget.spend(_WORK_PER_ITERATION)
-        here = parameters[moving]
-        pulls = np.zeros(here.shape)
-        pulls[:, free] = gradient[moving]
-        is_held = domain.pressed(here, pulls)[:, free]
-        steps, promised = _steps(gradient[moving], curvature[moving], damping[moving], is_held)
-        # A positive parameter moves by a factor, which is a step in its logarithm.
-        here[:, free] = np.where(
-            domain.is_positive[free],
-            here[:, free] * np.exp(np.clip(steps, -2, 2)),
-            here[:, free] + steps * _units(here[:, free]),
-        )
-        trial = linearised(problem, domain.clipped(here))
-        is_better = trial[1] < sse[moving]
-        # One that is far above the best need not be followed to its last digits.
-        enough = np.where(sse[moving] > 2 * sse.min(), _ROUGHLY, tolerance) * sse[moving]
-        is_done = promised <= enough + problem.sse_of_rounding
-        is_done &= (damping[moving] < 1e-4) | ~is_better & (promised < 1e-13 * sse[moving])
-        gain = (sse[moving] - trial[1]) / promised
+        moved, promised = _moved(domain, free, parameters, gradient, curvature, damping)
+        trial = linearised(problem, moved)
+        fall = sse - trial[1]
+        is_better = fall > 0
+        is_done = promised <= tolerance * sse + problem.sse_of_rounding
+        is_done &= (damping < 1e-4) | ~is_better & (promised < 1e-13 * sse)
         for kept, new in zip((parameters, sse, gradient, curvature), trial, strict=True):
-            kept[moving[is_better]] = new[is_better]
-        failures[moving] = np.where(is_better, 0, failures[moving] + 1)
-        change = np.where(gain > 0.6, 0.15, np.where(gain > 0.25, 0.8, 2.0))
-        change = np.where(is_better, change, 2 ** (1 + failures[moving]))
-        damping[moving] = np.maximum(damping[moving] * change, 1e-14)
-        moving = moving[~is_done & (failures[moving] < _ITERATIONS_TO_STALL) & (promised > 0)]
-    return Candidates(parameters, sse)
+            np.copyto(kept.T, new.T, where=is_better)
+        ends.parameters[moving], ends.sse[moving] = parameters, sse
+        failures = np.where(is_better, 0, failures + 1)
+        change = _CHANGES_OF_DAMPING[_GAINS.searchsorted(fall / promised)]
+        damping = np.maximum(damping * np.where(is_better, change, 2 ** (1 + failures)), 1e-14)
+        pace = np.fmax(_FORGETTING * pace, np.fmax(fall, promised))
+        is_done |= left * pace < sse - within * ends.sse.min()
+        is_moving = ~is_done & (failures < _ITERATIONS_TO_STALL) & (promised > 0)
+    return ends
 
 
-def _steps(
-    gradient: Floats, curvature: Floats, damping: Floats, is_held: Mask
+def _moved(
+    domain: Domain,
+    free: Mask,
+    parameters: Floats,
+    gradient: Floats,
+    curvature: Floats,
+    damping: Floats,
 ) -> tuple[Floats, Floats]:
-    """Marquardt's steps, and the fall in SSE that each promises."""
-    lengths = np.sqrt(np.diagonal(curvature, axis1=1, axis2=2))
-    scales = np.where((lengths > 1e-150) & ~is_held, 1 / lengths, 0)
+    """After one of Marquardt's steps each, and the fall in SSE that it promises."""
+    lengths = np.sqrt(curvature.diagonal(axis1=1, axis2=2))
+    is_movable = lengths > 1e-150
+    if domain.has_bounds:
+        slopes = np.zeros(parameters.shape)
+        slopes[:, free] = gradient
+        is_movable &= ~domain.pressed(parameters, slopes)[:, free]
+    scales = np.where(is_movable, 1 / lengths, 0)
     pulls = -gradient * scales
     damped = curvature * scales[:, None] * scales[..., None]
     damped += damping[:, None, None] * np.eye(gradient.shape[1])
     steps = np.linalg.solve(damped, pulls[..., None])[..., 0]
-    return steps * scales, np.vecdot(steps, pulls + damping[:, None] * steps)
+    promised = np.vecdot(steps, pulls + damping[:, None] * steps)
+    steps *= scales
+    moved, here = parameters.copy(), parameters[:, free]
+    # A positive parameter moves by a factor, which is a step in its logarithm.
+    factors = np.exp(np.minimum(np.maximum(steps, -2), 2))
+    moved[:, free] = np.where(domain.is_positive[free], here * factors, here + steps * _units(here))
+    return domain.clipped(moved), promised
