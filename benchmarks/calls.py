@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from xl_lsq.core.models.generalised import MAX_ROWS
 from xl_lsq.core.models.names import MODEL_WORDS
 from xl_lsq.functions import FUNCTIONS
 
@@ -14,8 +15,7 @@ SIZES = (10, 1_000, 100_000, 1_000_000)
 HEADINGS = [f"{n:,} rows" for n in SIZES]
 _CHOICES = {"name": "se", "degree": 3, "window": 5, "horizon": 2, "taps": 4, "slope": 1}
 _CHOICES |= {"intercept": 0, "formula": "a+b*LN(x/36000)"}
-# GLS has a limit of 2,000 rows, and the others take no range.
-_LEFT_OUT = ("LSQ_GLS", "LSQ_FROM_SUMS", "LSQ_FROM_STATS")
+_LEFT_OUT = ("LSQ_FROM_SUMS", "LSQ_FROM_STATS")  # which take no range
 
 # Gives the seconds that a function takes on these arguments, and whether it refused them.
 Timer = Callable[[str, list[Any]], tuple[float, bool]]
@@ -32,12 +32,15 @@ def ranges(n: int) -> dict[str, Any]:
     def rows(**columns: Any) -> list[list[Any]]:
         return [[*columns], *np.column_stack([*columns.values()]).tolist()]
 
+    times = (np.datetime64("2000-01-01T00:00") + 7 * np.arange(n)).astype(str).tolist()
+    amounts = [f"${amount:,.2f}" for amount in 1e4 * np.exp(u)]
     early = days - 30_000  # Dated tables end by 2200, so a million days are refused.
     return {
         "data": rows(Date=days, Price=y),
         **dict.fromkeys(("table1", "prices", "asset"), rows(Date=early, Price=y)),
         **dict.fromkeys(("table2", "market"), rows(Date=early, Index=100 + u)),
         **dict.fromkeys(("input", "b"), u[:, None].tolist()),
+        "text": [["Time", "Amount"], *map(list, zip(times, amounts, strict=True))],
         "y": rows(Price=y),
         "ys": rows(Price=y, Index=100 + u),
         "x": rows(u=u, v=v, Region=words),
@@ -50,8 +53,13 @@ def ranges(n: int) -> dict[str, Any]:
         "new_x": days[:, None].tolist(),
         "when": (36526.0 + n + np.arange(12))[:, None].tolist(),
         "start": [["a", 50], ["b", 1]],
+        "covariance": _covariance(n if n <= MAX_ROWS else 10),  # past its limit, GLS is refused
         "new_y": (60 + u)[:, None].tolist(),
     }
+
+
+def _covariance(n: int) -> Any:
+    return (0.5 ** np.abs(np.subtract.outer(range(n), range(n)))).tolist()
 
 
 def _calls(*, with_models: bool) -> Iterator[tuple[str, str, list[Any]]]:
@@ -63,6 +71,7 @@ def _calls(*, with_models: bool) -> Iterator[tuple[str, str, list[Any]]]:
             # A million days run past any plain date.
             yield f"`{name}`", name, [*needed, *["dates"] * (name == "LSQ_CAGR")]
     yield "`LSQ_COEF`, words and weights", "LSQ_COEF", ["y", "x", None, "weights"]
+    yield "`LSQ_SLOPE`, dates and money as text", "LSQ_SLOPE", ["text"]
     for model in MODEL_WORDS[1:] if with_models else ():
         yield f"`LSQ_FIT`, {model}", "LSQ_FIT", ["data", model]
 

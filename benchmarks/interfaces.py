@@ -58,7 +58,7 @@ def _races(folder: Path) -> Iterator[list[str]]:
 
 
 # An empty sheet, as LsqSheet.bas describes it.
-_SHEET = (
+EMPTY_SHEET = (
     *("name", "Data", "sheet_names", ("Data",), "rows", 2**20, "is_filtered", False),
     *("is_protected", False, "is_structure_protected", False, "filled", None, "merged", None),
     *("shown", (1, 1, 1, 2**14)),
@@ -69,12 +69,14 @@ def _alone() -> Iterator[list[str]]:
     for count in (10, 1_000, 100_000, 1_000_000):
         selected = [(1, 1, [["x", "y"], *_points(count).tolist()], ("General", "General"), None)]
         presses: dict[str, Any] = {
-            "Regression Report": partial(actions.press, "Report", selected, _SHEET, None)
+            "Regression Report": partial(actions.press, "Report", selected, EMPTY_SHEET, None)
         }
         if count <= MOST_TABLE_ROWS:
-            presses["Worked Table"] = partial(actions.press, "WorkedTable", selected, _SHEET, None)
+            presses["Worked Table"] = partial(
+                actions.press, "WorkedTable", selected, EMPTY_SHEET, None
+            )
         series = [(1, 1, [["y"], *_points(count)[:, 1:].tolist()], ("General",), None)]
-        presses["Forecast"] = partial(actions.press, "Forecast", series, _SHEET, None)
+        presses["Forecast"] = partial(actions.press, "Forecast", series, EMPTY_SHEET, None)
         for name, press in presses.items():
             yield [f"{name}, Python's part, {count:,} rows", milliseconds(medians(press)[0])]
     command = partial(_python, "-m", "xl_lsq")

@@ -187,12 +187,20 @@ class Block:
     def side_by_side(cls, blocks: Sequence[Self]) -> Self:
         if len(blocks) == 1:
             return blocks[0]
+        numbers = _by_column([block.numbers for block in blocks])
+        if not any(block.marks for block in blocks):
+            return cls(numbers)
         contents = [b.marks[1] if b.marks else np.empty(b.shape, object) for b in blocks]
-        marks = np.hstack([block.kinds() for block in blocks]), np.hstack(contents)
-        return cls(np.hstack([block.numbers for block in blocks]), marks)
+        return cls(numbers, (_by_column([block.kinds() for block in blocks]), _by_column(contents)))
 
     def transposed(self) -> Self:
         return self.rearranged(np.transpose)
+
+
+def _by_column(arrays: list[Any]) -> Any:
+    """Side by side, with each column in one piece of memory, as a fit reads them."""
+    joined = np.empty((sum(array.shape[1] for array in arrays), len(arrays[0])), arrays[0].dtype)
+    return np.concatenate([array.T for array in arrays], out=joined).T
 
 
 def _are_plain_numbers(cells: list[Any]) -> bool:

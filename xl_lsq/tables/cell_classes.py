@@ -10,7 +10,9 @@ from ..cells.block import Block
 from ..cells.parsing.dates import has_the_shape_of_a_date
 from ..cells.parsing.numbers import looks_like_a_figure
 from ..cells.parsing.periods import looks_like_time, parse_period
+from ..cells.parsing.shapes import by_shape, factorize
 from ..cells.parsing.text import VALUE_KINDS, Kind
+from ..cells.time.label_axis import MAX_LABELS
 from ..cells.time.labels import mostly_periods
 
 Mask = NDArray[np.bool_]
@@ -80,5 +82,11 @@ def _is_meant_for_a_value(text: str) -> bool:
 
 
 def _where(test: Callable[[str], object], words: list[str]) -> Mask:
-    passing = set(filter(test, set(words)))
-    return np.fromiter(map(passing.__contains__, words), bool, len(words))
+    distinct, codes = factorize(words)
+    if len(distinct) <= MAX_LABELS:
+        return np.array([bool(test(word)) for word in distinct])[codes]
+    # So many cannot be read as periods anyway, and one of each shape shows what they are meant for.
+    passes = np.zeros(len(distinct), bool)
+    for alike in by_shape(distinct):
+        passes[alike.places] = bool(test(alike.text))
+    return passes[codes]

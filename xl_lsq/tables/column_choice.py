@@ -78,7 +78,7 @@ class Candidates(NamedTuple):
         if xs:
             return xs, y
         if asked.takes_many_x and others:
-            groups = [j for j in range(len(self.labels)) if j not in self.numeric and j != y]
+            groups = set(range(len(self.labels))) - {*self.numeric, y}
             return sorted([*others, *(j for j in groups if self._is_category(j, _MOST_LEVELS))]), y
         if others:
             return others, y

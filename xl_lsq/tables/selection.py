@@ -19,7 +19,7 @@ from ..cells.time.labels import has_split_years
 from ..cells.time.misread_dates import refuse_misread_dates
 from ..core.errors import DIV0, NA, VALUE, LsqError, counted, quoted
 from ..core.series.calendar import is_modern_date, to_days
-from ..core.solver.sample import Numbering
+from ..core.solver.sample import Numbering, refuse_too_many
 from .cell_classes import CellClasses, classify
 from .column_choice import Candidates, ColumnRequest
 from .direction import runs_across
@@ -146,6 +146,7 @@ def select(selected: Sequence[SelectedArea], asked: ColumnRequest) -> Selection:
     else:
         lines, header = _lines_of_areas(selected, asked), None
         chosen = [*range(len(lines.places))]
+    refuse_too_many(len(chosen) - 1)
     outline = lines.outline(chosen, header)
     labels = lines.labels(outline.header)
     rows, cells, subtotals, notes = _without_summaries(lines, outline, chosen, selected[-1].locale)

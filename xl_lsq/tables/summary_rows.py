@@ -44,23 +44,24 @@ def summary_rows(
     """`chosen` are the x columns, then y."""
     y, evidence = chosen[-1], _Evidence(body.shape[0])
     has_y, summed = ~np.isnan(body.numbers[:, y]), []
+    last, in_use = max(chosen), set(chosen)
     for j in np.flatnonzero(cells.is_filled.any(axis=0)).tolist():
-        is_key = j in chosen or j < max(chosen)
+        is_key = j <= last
         is_numeric = 2 * np.count_nonzero(cells.is_value[:, j]) >= cells.is_filled[:, j].sum() > 0
         if j == y:
             continue
         if is_key and (cells.is_period[:, j].any() or is_numeric):
             is_time = _weigh_values(evidence, body[:, j : j + 1], cells.is_word[:, j], has_y)
-            summed += [j] * (j in chosen and not is_time)
+            summed += [j] * (j in in_use and not is_time)
         elif not is_numeric:
             _weigh_names(evidence, body[:, j : j + 1], cells.is_word[:, j], header, is_key)
     figures = body.numbers[:, [*summed, y]]
     if evidence.labels:  # an average is not of the total above it
         _find_unlabelled(evidence, figures, has_y & ~evidence.is_labelled())
-    _confirm(evidence, figures, cells.is_filled[:, : max(chosen) + 1].sum(axis=1) == 0)
+    _confirm(evidence, figures, cells.is_filled[:, : last + 1].sum(axis=1) == 0)
     _find_unlabelled(evidence, figures, has_y)
     for j in np.flatnonzero(cells.is_period.sum(axis=0) > 1).tolist():
-        if j < max(chosen):
+        if j < last:
             _settle_past_the_end(evidence.is_summary, body, cells, j, has_y, numbering)
     return evidence.is_summary
 

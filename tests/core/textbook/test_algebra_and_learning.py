@@ -107,3 +107,11 @@ def test_divergence():
     assert "below" in evaluate("LSQ_GD", Y, X, 5, 2).reason
     assert evaluate("LSQ_LMS", Y, X, 5) == evaluate("LSQ_FILTER", X[:, 0], Y, 3, 5) == NUM
     assert evaluate("LSQ_LMS", [[8, 4], [3, 12], [10, 12]], None, 1) == NUM
+
+
+@pytest.mark.parametrize("shape", [(5, 8), (3, 8), (12, 101)])
+def test_the_shortest_solution_is_the_pseudoinverses(shape):
+    random = np.random.default_rng(shape)
+    a, b = random.normal(size=shape), random.normal(size=shape[0])
+    a[:, 1] = 2 * a[:, 0]
+    assert np.ravel(evaluate("LSQ_SOLVE", a, b)) == pytest.approx(np.linalg.pinv(a) @ b, rel=1e-11)

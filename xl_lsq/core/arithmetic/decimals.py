@@ -34,7 +34,7 @@ _CONTEXT = decimal.Context(
 )
 _ROUGH = decimal.Context(prec=18, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN, traps=[])
 HALF_DIGITS = decimal.Context(prec=38, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN, traps=[])
-_NEEDS_ALL_DIGITS = Decimal("1e-28")
+NEEDS_ALL_DIGITS = Decimal("1e-28")
 _LEAST_DOUBLE = sys.float_info.min
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -60,7 +60,7 @@ def precise(function: Callable[_P, _R]) -> Callable[_P, _R]:
 
 def digits_for(accuracy: Decimal) -> AbstractContextManager[decimal.Context]:
     """Half the digits take half the time, and will do for inputs that are far less exact."""
-    return decimal.localcontext(HALF_DIGITS if accuracy > _NEEDS_ALL_DIGITS else _CONTEXT)
+    return decimal.localcontext(HALF_DIGITS if accuracy > NEEDS_ALL_DIGITS else _CONTEXT)
 
 
 _to_decimals = np.frompyfunc(_CONTEXT.create_decimal_from_float, 1, 1)

@@ -70,7 +70,12 @@ class _Tableau:
 
     def eliminating_first(self, length: float) -> "_Tableau":
         multiples = self.sums[0, 1:] / self.sums[0, 0]
-        sums = self.sums[1:, 1:] - self.sums[1:, :1] * multiples
+        first, rest = self.sums[1:, 0], self.sums[1:, 1:]
+        if len(rest) <= _FEW_TERMS:
+            sums = rest - first[:, None] * multiples
+        else:  # Each symmetric pair is worked out once.
+            (i, j), sums = np.tril_indices(len(rest)), np.empty_like(rest)
+            sums[i, j] = sums[j, i] = rest[i, j] - first[i] * multiples[j]
         return _Tableau(sums, self._auxiliary, (*self._waiting, (multiples, length)))
 
 

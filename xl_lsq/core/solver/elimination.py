@@ -1,23 +1,26 @@
 """Gauss–Jordan elimination of the normal equations, by the sweep operator."""
 
 from decimal import Decimal
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arithmetic.decimals import ONE, ZERO, Decimals, as_decimals, digits_for, dot, rough_root
+from ..arithmetic.decimals import (
+    NEEDS_ALL_DIGITS,
+    Decimals,
+    as_decimals,
+    digits_for,
+    dot,
+    rough_root,
+)
 from . import rank
 from .design import Design
-
-Matrix: TypeAlias = list[list[Decimal]]
+from .sweeps import DecimalSweeps, DoubleDoubleSweeps, Matrix
 
 
 class Elimination(NamedTuple):
-    """All in working values, with the constant first.
-
-    Lists of decimals are nearly as quick as arrays of them when long, and far quicker when short.
-    """
+    """All in working values, with the constant first."""
 
     swept: Matrix  # [[−(XᵀX)⁻¹, b], [bᵀ, SSE]], with zeros for each term that was dropped
     is_kept: list[bool]
@@ -53,21 +56,28 @@ def eliminate(design: Design, sums: Decimals, accuracy: Decimal) -> Elimination:
 
     `accuracy` is the relative error of the sums, which must be too small to sway that decision.
     """
+    norms = [*map(rough_root, sums.diagonal().tolist())]
+    is_wide = len(norms) > DoubleDoubleSweeps.FEWEST_TERMS and accuracy > NEEDS_ALL_DIGITS
     with digits_for(accuracy):
-        return _eliminate(design, sums.tolist(), accuracy)
+        if is_wide and DoubleDoubleSweeps.can_hold(norms):
+            return _eliminate(design, DoubleDoubleSweeps(sums), norms, accuracy)
+        return _eliminate(design, DecimalSweeps(sums.tolist()), norms, accuracy)
 
 
-def _eliminate(design: Design, matrix: Matrix, accuracy: Decimal) -> Elimination:
-    size = len(matrix)
-    norms = [rough_root(matrix[j][j]) for j in range(size)]
+def _eliminate(
+    design: Design,
+    sweeps: DecimalSweeps | DoubleDoubleSweeps,
+    norms: list[Decimal],
+    accuracy: Decimal,
+) -> Elimination:
     unshifted = design.unshifted_lengths(norms)
     auxiliary: Matrix = [[]]
-    kept, pivots, is_certain = [design.has_constant], [matrix[0][0]], True
-    _sweep(matrix, 0, kept[0])
-    spreads = [matrix[j][j] for j in range(size)]
-    for j in range(1, size - 1):
-        auxiliary.append(coefficients := matrix[j][:j])
-        pivots.append(pivot := matrix[j][j])
+    kept, pivots, is_certain = [design.has_constant], sweeps.up_to_diagonal(0), True
+    sweeps.sweep(0, kept[0])
+    spreads = sweeps.diagonal()
+    for j in range(1, len(norms) - 1):
+        auxiliary.append(coefficients := sweeps.up_to_diagonal(j))
+        pivots.append(pivot := coefficients.pop())
         is_kept = False
         if j == 1 or kept[-1] or not design.terms.are_nested:
             length = norms[j] + dot(map(abs, coefficients), norms)
@@ -77,23 +87,5 @@ def _eliminate(design: Design, matrix: Matrix, accuracy: Decimal) -> Elimination
                 is_kept = rank.is_independent(pivot - error, *sizes, combined)
                 is_certain &= is_kept or not rank.is_independent(pivot + error, *sizes, combined)
         kept.append(is_kept)
-        _sweep(matrix, j, is_kept)
-    return Elimination(matrix, kept, auxiliary, pivots, norms, is_certain)
-
-
-def _sweep(matrix: Matrix, j: int, is_kept: bool) -> None:
-    """This form of the sweep keeps the matrix symmetric, so each pair is worked out once."""
-    column = matrix[j]
-    if not is_kept:
-        for i, line in enumerate(matrix):
-            line[j] = column[i] = ZERO
-        return
-    reciprocal, done = ONE / column[j], []
-    for i, line in enumerate(matrix):
-        if i != j:
-            line[j] = multiple = column[i] * reciprocal
-            done.append(i)
-            for k in done:
-                line[k] = matrix[k][i] = line[k] - multiple * column[k]
-    column[j] = -reciprocal
-    matrix[j] = [line[j] for line in matrix]
+        sweeps.sweep(j, is_kept)
+    return Elimination(sweeps.matrix(), kept, auxiliary, pivots, norms, is_certain)

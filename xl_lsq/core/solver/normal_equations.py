@@ -63,7 +63,7 @@ class Solution(NamedTuple):
 def solve(design: Design, summed: Callable[[int], CrossProducts] | None = None) -> Solution:
     """`summed(slices)` stands in for the design's own sums, where they can be had from others."""
     budget, terms, rows = current_budget(), design.terms.count, design.sample.n
-    slices = first_slices(terms)
+    slices = first_slices(terms, rows)
     pay_for_a_pass(budget, terms, rows, slices, is_first=True)
     if rows >= quick_line.FEWEST_ROWS and not summed and (quick := quick_line.guessed(design)):
         solution, worst_error = _solve_from(quick, *quick_line.plain_sums(quick))

@@ -1,9 +1,12 @@
 """What the solver draws on a call's budget. Each pass is paid for before it starts."""
 
+import math
+
 from ..budget import WORK_PER_CALL, Budget, current_budget, is_patient
 from ..errors import NUM, LsqError
 
 _WORK_OF_AN_OUTPUT = 8  # for each figure, of the slowest, which is LSQ_CHECK
+_SLICES_FOR_RANK = 5
 _FITS = "These fits are more work than one formula may take. Use fewer rows or terms."
 _DIGITS = (
     "The terms so nearly repeat each other, or fit y so closely, that the digits needed are more "
@@ -11,9 +14,12 @@ _DIGITS = (
 )
 
 
-def first_slices(terms: int) -> int:
-    """With many terms a second elimination is dear, and better sums at the start often save it."""
-    return 2 if terms > 100 else 1
+def first_slices(terms: int, rows: float = math.inf) -> int:
+    """With many terms a second elimination is dear, and better sums at the start often save it.
+
+    With fewer rows than terms, some terms are dependent, and it takes all the digits to show that.
+    """
+    return 1 if terms <= 100 else 2 if rows >= terms else _SLICES_FOR_RANK
 
 
 def _work(terms: int, rows: int, slices: int, *, is_first: bool) -> tuple[float, float]:
@@ -21,7 +27,8 @@ def _work(terms: int, rows: int, slices: int, *, is_first: bool) -> tuple[float,
     size = terms + 2
     sliced = size * (slices + 1)
     # The first pass has half the digits, but pays for reading the rows and for their residuals.
-    elimination = 2.5e4 + size * size * (500 + min(size, rows) * (22 if is_first else 30))
+    step = 22 * is_first + 30 * (not is_first or slices == _SLICES_FOR_RANK)
+    elimination = 2.5e4 + size * size * (500 + min(size, rows) * step)
     return elimination, sliced * (0.3 + sliced / 330) + 7 * size * is_first
 
 
@@ -46,7 +53,7 @@ def pay_for_a_pass(budget: Budget, terms: int, rows: int, slices: int, *, is_fir
     work = elimination + rows * per_row
     if is_first and work + _WORK_OF_AN_OUTPUT * terms * rows > WORK_PER_CALL:
         refuse_too_long(terms, rows)
-    budget.spend(work, _FITS if is_first else _DIGITS)
+    budget.spend(work, _FITS if is_first and rows >= terms else _DIGITS)
 
 
 def pay_for_moments(rows: int) -> None:

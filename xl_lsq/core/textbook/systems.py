@@ -69,24 +69,31 @@ class System:
         x = np.full(len(self._kept), ZERO)
         x[self._kept] = rows[:, -1]
         size = max(abs(value) for value in x.tolist())
+        kept, free = np.flatnonzero(self._kept), np.flatnonzero(~self._kept)
         if 2 * self.rank < len(x):
-            x = _projection(x, rows[:, :-1])
+            x[[*free, *kept]] = _projection(x[[*free, *kept]], rows[:, free])
         else:  # The null space is the smaller, and so the quicker.
-            free = np.flatnonzero(~self._kept)
-            null_space = np.full((len(free), len(x)), ZERO)
-            null_space[:, self._kept], null_space[range(len(free)), free] = -rows[:, free].T, ONE
-            x = x - _projection(x, null_space)
+            x[[*kept, *free]] -= _projection(x[[*kept, *free]], -rows[:, free].T)
         x[abs(x) < size * Decimal("1e-65")] = ZERO
         return x
 
 
-def _projection(x: Decimals, spanning_rows: Decimals) -> Decimals:
-    """By the modified Gram–Schmidt process."""
-    rest = x
+def _projection(x: Decimals, matrix: Decimals) -> Decimals:
+    """On the rows of [matrix, I], by the modified Gram–Schmidt process.
+
+    Each direction is zero past its own column of I, and is kept only up to there.
+    """
+    rest = x.copy()
     directions: list[tuple[Decimals, Decimal]] = []
-    for direction in spanning_rows:
-        for earlier, square in directions:
-            direction = direction - earlier * (earlier @ direction / square)
+
+    def remove(vector: Decimals, direction: Decimals, square: Decimal) -> None:
+        part = vector[: len(direction)]
+        part -= direction * (direction @ part / square)
+
+    for row in matrix:
+        direction = np.array([*row, *[ZERO] * len(directions), ONE])
+        for earlier in directions:
+            remove(direction, *earlier)
         directions.append((direction, direction @ direction))
-        rest = rest - direction * (direction @ rest / directions[-1][1])
+        remove(rest, *directions[-1])
     return np.asarray(x - rest)
