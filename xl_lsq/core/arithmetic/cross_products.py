@@ -26,7 +26,8 @@ ROUNDER = 1.5 * 2.0**52  # (v + c) − c is v rounded to a grid, where c is this
 # Up to this many slices, matrix-vector products beat BLAS's matrix product.
 _NARROW = 32
 # Up to these sizes, setting up the blocks would take longer than the sums.
-_FEW_FIGURES, _FEW_COLUMNS = 15_000, 12
+FEW_FIGURES, _FEW_COLUMNS = 15_000, 12
+_exact = Decimal.from_float
 
 
 class CrossProducts(NamedTuple):
@@ -40,7 +41,7 @@ def cross_products(
 ) -> CrossProducts:
     """`columns(rows)` gives a block of each column; `rms_bounds` bound their root mean squares."""
     count = len(rms_bounds)
-    if slices == 1 and n * (count + 1) <= _FEW_FIGURES and count <= _FEW_COLUMNS:
+    if slices == 1 and n * (count + 1) <= FEW_FIGURES and count <= _FEW_COLUMNS:
         return _of_few_rows(columns(slice(n)), rms_bounds, n)
     size = 1 + count * (slices + 1)
     rounders = [_rounders(rms_bound, n, slices) for rms_bound in rms_bounds]
@@ -62,31 +63,52 @@ def cross_products(
     return CrossProducts(sums, _accuracy(remainder_share))
 
 
-def _of_few_rows(columns: list[DoubleDouble], rms_bounds: Sequence[float], n: int) -> CrossProducts:
-    """One slice and a remainder, with no blocks."""
-    size = len(columns) + 1
-    parts = np.empty((2 * size - 1, n))
+def _sliced_products(
+    columns: Sequence[DoubleDouble], rms_bounds: Sequence[float], n: int
+) -> list[list[float]]:
+    """Each leading slice and then each remainder, times a column of ones and times each of them."""
+    count = len(columns)
+    parts = np.empty((2 * count + 1, n))
     parts[0].fill(1)
-    for j, (high, low) in enumerate(columns, start=1):
-        rounder = ROUNDER * _grid(rms_bounds[j - 1], n)
-        leading = np.subtract(high + rounder, rounder, parts[j])
-        remainder = np.subtract(high, leading, parts[j + size - 1])
+    for j, (high, low) in enumerate(columns):
+        rounder = ROUNDER * _grid(rms_bounds[j], n)
+        leading = np.subtract(high + rounder, rounder, parts[1 + j])
+        remainder = np.subtract(high, leading, parts[1 + j + count])
         if low is not None:
             remainder += low
-    products = parts[1:].dot(parts.T).tolist()
+    products: list[list[float]] = parts[1:].dot(parts.T).tolist()
+    return products
 
-    decimal = Decimal.from_float
+
+def _of_few_rows(columns: list[DoubleDouble], rms_bounds: Sequence[float], n: int) -> CrossProducts:
+    """One slice and a remainder, with no blocks."""
+    products, size = _sliced_products(columns, rms_bounds, n), len(columns) + 1
     sums, remainder_share = [Decimal(n)] * size**2, 0.0
     for j in range(1, size):
         of_slice, of_remainder = products[j - 1], products[j + size - 2]
-        sums[j] = sums[j * size] = decimal(of_slice[0]) + decimal(of_remainder[0])
+        sums[j] = sums[j * size] = _exact(of_slice[0]) + _exact(of_remainder[0])
         for i in range(1, j + 1):
             rest = i + size - 1
             small = of_slice[rest] + of_remainder[i] + of_remainder[rest]
-            sums[i * size + j] = sums[j * size + i] = decimal(of_slice[i]) + decimal(small)
+            sums[i * size + j] = sums[j * size + i] = _exact(of_slice[i]) + _exact(small)
         if square := of_remainder[rest]:
             remainder_share = max(remainder_share, square / (of_slice[j] + square))
     return CrossProducts(as_decimals(sums).reshape(size, size), _accuracy(remainder_share))
+
+
+def line_sums(x: Floats, y: Floats, rms_bounds: Sequence[float]) -> tuple[Decimal, ...]:
+    """The same, written out for two columns: Σx, Σy, Σx², Σxy, Σy², and then the accuracy."""
+    of_x, of_y, of_x_rest, of_y_rest = _sliced_products(((x, None), (y, None)), rms_bounds, len(x))
+    (sum_x, xx, xy, x_xr, x_yr), (sum_y, _, yy, y_xr, y_yr) = of_x, of_y
+    (sum_xr, _, _, xr_xr, xr_yr), (sum_yr, _, _, _, yr_yr) = of_x_rest, of_y_rest
+    return (
+        _exact(sum_x) + _exact(sum_xr),
+        _exact(sum_y) + _exact(sum_yr),
+        _exact(xx) + _exact(2 * x_xr + xr_xr),
+        _exact(xy) + _exact(x_yr + y_xr + xr_yr),
+        _exact(yy) + _exact(2 * y_yr + yr_yr),
+        _accuracy(max(xr_xr / (xx + xr_xr or 1), yr_yr / (yy + yr_yr or 1))),
+    )
 
 
 def stacked_cross_products(stack: Floats) -> tuple[Floats, Floats, Floats]:
@@ -105,7 +127,7 @@ def stacked_cross_products(stack: Floats) -> tuple[Floats, Floats, Floats]:
 
 def _accuracy(remainder_share: float) -> Decimal:
     """From the largest share of any column's sum of squares that is in its remainder."""
-    return Decimal(2 * _DOT_ROUNDING * math.sqrt(remainder_share))
+    return _exact(2 * _DOT_ROUNDING * math.sqrt(remainder_share))
 
 
 def _grid(rms_bound: float, n: int) -> float:

@@ -39,7 +39,7 @@ class Solution(NamedTuple):
     """The constant comes first. All but `working` is in the user's units, of y or of ln y."""
 
     design: Design
-    workings: Elimination | CrossProducts  # a plain line's sums are eliminated only on demand
+    eliminated: Elimination | None  # None for a plain line, which seldom needs it
     rank: int
     coefficients: Decimals  # NaN for a term that was not kept
     variance_factors: Decimals  # the diagonal of (XᵀWX)⁻¹, with the same NaNs
@@ -50,9 +50,10 @@ class Solution(NamedTuple):
     @property
     @precise
     def elimination(self) -> Elimination:
-        if isinstance(self.workings, Elimination):
-            return self.workings
-        return eliminate(self.design, self.workings.sums, self.workings.accuracy + DECIMAL_ROUNDING)
+        if self.eliminated:
+            return self.eliminated
+        sums, accuracy = self.design.cross_products(slices=1)
+        return eliminate(self.design, sums, accuracy + DECIMAL_ROUNDING)
 
     @property
     def kept(self) -> NDArray[np.bool_]:
@@ -65,16 +66,16 @@ def solve(design: Design, summed: Callable[[int], CrossProducts] | None = None) 
     budget, terms, rows = current_budget(), design.terms.count, design.sample.n
     slices = first_slices(terms, rows)
     pay_for_a_pass(budget, terms, rows, slices, is_first=True)
+    if not summed and (line := plain_line(design)):
+        (coefficients, factors, sse), working, sst = line
+        figures = as_decimals(coefficients + factors + working)
+        return Solution(design, None, 2, figures[:2], figures[2:4], figures[4:], sse, sst)
     if rows >= quick_line.FEWEST_ROWS and not summed and (quick := quick_line.guessed(design)):
         solution, worst_error = _solve_from(quick, *quick_line.plain_sums(quick))
         if worst_error <= TOLERANCE and solution.kept.all():
             return solution
     while True:
-        sums, accuracy = products = (summed or design.cross_products)(slices)
-        if line := plain_line(design, sums, accuracy):
-            (coefficients, factors, sse), working, sst = line
-            figures = as_decimals(coefficients + factors + working)
-            return Solution(design, products, 2, figures[:2], figures[2:4], figures[4:], sse, sst)
+        sums, accuracy = (summed or design.cross_products)(slices)
         solution, worst_error = _solve_from(design, sums, accuracy + DECIMAL_ROUNDING)
         if worst_error <= TOLERANCE or not accuracy or slices == _MOST_SLICES:
             return solution
