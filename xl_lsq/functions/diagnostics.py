@@ -52,7 +52,7 @@ def _what_the_model_lacks(fit: Fit) -> Iterator[str]:
         if len(fit.slopes) > 1:
             yield f"LSQ_COEF gives its {len(fit.slopes)} slopes."
     except LsqError:
-        if fit.has_coefficients:
+        if not fit.curve.is_partly_determined:
             yield "LSQ_FIT gives its parameters, none of which is a slope."
     if not fit.inference.has_standard_errors:
         yield "It has no standard errors, so they show #N/A."

@@ -20,10 +20,10 @@ MOST_EXPLAINED = 5
 
 
 def _undefined_figures(fit: Fit) -> Iterator[str]:
-    terms = zip(fit.names, fit.coefficients, strict=True) if fit.has_coefficients else ()
-    for name, coefficient in terms:
+    for name, coefficient in zip(fit.names, fit.coefficients, strict=True):
         if coefficient.is_nan():
-            yield f"{quoted(name)} is explained by the terms before it, so it shows #N/A."
+            if not fit.curve.is_partly_determined:
+                yield f"{quoted(name)} is explained by the terms before it, so it shows #N/A."
         elif figure_cell(coefficient) == OUT_OF_RANGE:
             yield (
                 f"The coefficient {quoted(name)} is too large or too small for a cell, so it "

@@ -104,9 +104,43 @@ X = np.arange(12.0)
         ("segmented 2", np.abs(X - 5.5), "fewer knots"),
         ("segmented", X + 9 * (X == 11) - (X == 10), "outlier or a jump"),
         ("segmented", X + 9 * (X == 0) - (X == 1), "outlier or a jump"),
-        ("segmented 2", 9 * (X > 5) + (X == 6) / 9 - (X == 5) / 9, "outlier or a jump"),
         ("segmented 4", X, "from 1 to 3"),
     ],
 )
 def test_refusals(model, y, words):
     assert words in evaluate("LSQ_FIT", y, X, model).reason
+
+
+WOBBLE = np.sin(2.3 * X) / 20
+
+
+@pytest.mark.parametrize(
+    ("y", "unknown", "open_at"),
+    [
+        (9 * (X > 5) + (X == 6) / 3 - (X == 5) / 3, ["c1", "k1", "c2", "k2"], 5.5),
+        (np.abs(X - 4.5) + 9 * (X == 11) - (X == 10) / 3, ["c2", "k2"], 12),
+        (np.abs(X - 6.5) + 9 * (X == 0) - (X == 1) / 3, ["a", "b", "c1", "k1"], 0.5),
+    ],
+)
+def test_knots_that_can_slide_are_withheld_and_the_rest_is_given(y, unknown, open_at):
+    y = y + WOBBLE
+    fit = xl_lsq.fit(X, y, "segmented 2")
+    for figures in (fit.coefficients, fit.standard_errors):
+        assert np.array(fit.names)[np.isnan(figures)].tolist() == unknown
+    grid = itertools.combinations(np.arange(0.25, 11, 0.25), 2)
+    assert fit.sse <= min(sse_at(X, y, knots) for knots in grid) * (1 + 1e-12)
+    assert np.sum((fit.predict(X) - y) ** 2) == pytest.approx(fit.sse)
+    assert np.isnan(fit.predict([open_at, 2.5, 7.5])).tolist() == [True, False, False]
+    findings = str(evaluate("LSQ_CHECK", y, X, "segmented 2"))
+    assert "outlier or a jump" in findings
+    assert "explained by" not in findings
+
+
+def test_the_knot_that_is_given_is_that_of_the_line_without_the_outlier():
+    y = np.abs(X - 4.5) + 9 * (X == 11) - (X == 10) / 3 + WOBBLE
+    fit = xl_lsq.fit(X, y, "segmented 2")
+    values, covariance = optimize.curve_fit(
+        lambda x, a, b, c, k: a + b * x + c * np.maximum(x - k, 0), X[:-1], y[:-1], [4, -1, 2, 4.5]
+    )
+    assert fit.coefficients[:4] == pytest.approx(values, rel=1e-6)
+    assert fit.standard_errors[:4] == pytest.approx(np.sqrt(covariance.diagonal()), rel=1e-5)

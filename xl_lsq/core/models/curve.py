@@ -77,6 +77,11 @@ class Curve(ABC):
         return None
 
     @property
+    def is_partly_determined(self) -> bool:
+        """Whether the NaN coefficients are ones that the data leaves open, as the notes say."""
+        return False
+
+    @property
     def x_floor(self) -> float:
         """Every x must be above this: −∞, 0, or the double just under 0."""
         return -np.inf

@@ -49,11 +49,6 @@ class Fit:
         return self.curve.coefficients
 
     @property
-    def has_coefficients(self) -> bool:
-        """Not where the data determines only the curve, as the notes then say."""
-        return not all(coefficient.is_nan() for coefficient in self.coefficients.tolist())
-
-    @property
     def residuals(self) -> Floats:
         return self.curve.residuals
 

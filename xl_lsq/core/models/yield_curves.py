@@ -5,19 +5,18 @@ towards a simpler curve. Either way the fitted yields are given, and no paramete
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arithmetic.decimals import UNDEFINED, Floats
 from ..errors import listed
-from ..solver.regression import Regression
 from ..solver.sample import Sample
 from .equations import number_text
 from .fit import Fit
 from .nonlinear import NonlinearCurve, NonlinearModel
+from .partly_determined import PartlyDetermined
 from .search.minimise import finished
 from .search.problem import Minimum, Problem
 from .search.projection import Candidates
@@ -27,26 +26,6 @@ from .uncertainty import LeastSquaresInference
 _LONG = 3  # a τ of this many times the longest maturity may be running off to infinity
 _USUAL_TAUS = np.array([1 / 15, 1 / 3])  # as shares of the longest maturity
 _PLACES_TO_COMPARE = 200
-
-
-@dataclass(frozen=True)
-class _CurveAlone(NonlinearCurve):
-    """Beyond the maturities of the data, curves that fit it equally well part ways."""
-
-    @classmethod
-    def of(cls, curve: NonlinearCurve, model: NonlinearModel) -> "_CurveAlone":
-        names = tuple(parameter.name for parameter in model.parameters)
-        unknown = np.full(len(names), UNDEFINED)
-        return cls(curve.sample, names, unknown, curve.model, curve.parameters)
-
-    def predict(self, x: Floats) -> Floats:
-        is_within = (x[0] >= self.sample.x.min()) & (x[0] <= self.sample.x.max())
-        return np.where(is_within, super().predict(x), np.nan)
-
-    @cached_property
-    def regression(self) -> Regression:
-        derivatives = np.full((len(self.names), 1 + len(self.parameters)), UNDEFINED)
-        return replace(self.linearised(), derivatives=derivatives)
 
 
 class _Search(NamedTuple):
@@ -100,7 +79,9 @@ def fit_yield_curve(
         "The data determines this curve from its shortest maturity to its longest, but not its "
         f'parameters: {why}. To get betas, type the curve with each tau fixed, as in "{text}".'
     )
-    alone = _CurveAlone.of(curve, model)
+    names = tuple(parameter.name for parameter in model.parameters)
+    beyond = (-np.inf, problem.x[0, 0]), (problem.x[0, -1], np.inf)
+    alone = PartlyDetermined.of(curve, names, np.full(len(names), UNDEFINED), beyond)
     return Fit(model.name, alone, LeastSquaresInference(alone), notes=(note,))
 
 

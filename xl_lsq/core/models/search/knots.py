@@ -1,7 +1,11 @@
-"""The knots of a broken line. One is found exactly, as Hudson (1966) showed that it can be."""
+"""The knots of a broken line. One is found exactly, as Hudson (1966) showed that it can be.
+
+Knots come in stacks: a row for each line, and a column for each of its knots.
+"""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -9,14 +13,12 @@ from ...arithmetic.decimals import Floats
 from ...budget import Budget, budget_for_a_fit
 from ...solver.sample import Sample
 from ...solver.scaling import scale_to_one
-from .rows import sorted_rows
+from .gram_schmidt import regress_in_place
+from .projection import Candidates
+from .rows import pooled, sorted_rows
 
 _POINTS_TO_EXPLORE, _TRIAL_KNOTS, _FINALISTS, _SWEEPS = 400, 160, 8, 12
-
-
-class _Knots(NamedTuple):
-    sse: float
-    places: tuple[float, ...]
+_FINALISTS_ON_ALL, _POINTS_TO_REFINE = 3, 50_000
 
 
 @dataclass(frozen=True)
@@ -30,143 +32,172 @@ class Points:
 
     @classmethod
     def of(cls, sample: Sample) -> Self:
-        order = sorted_rows(sample)
-        x, y = sample.x[0, order], sample.y[order] * scale_to_one(np.abs(sample.y).max())
+        order, budget = sorted_rows(sample), budget_for_a_fit(sample.n)
+        x, y = sample.x[0][order], sample.y[order] * scale_to_one(np.abs(sample.y).max())
         weights = np.ones(len(y)) if sample.weights is None else sample.weights[order]
-        rows = cls(x, y, weights / weights.max(), budget_for_a_fit(sample.n))
-        firsts = np.flatnonzero(np.diff(x, prepend=-np.inf))
-        return cls(x[firsts], *rows._pooled(y, firsts), rows.budget)
-
-    def _pooled(self, values: Floats, firsts: np.ndarray) -> tuple[Floats, Floats]:
-        weights = np.add.reduceat(self.weights, firsts)
-        return np.add.reduceat(values * self.weights, firsts) / weights, weights
+        weights /= weights.max()
+        if (is_new := x[1:] != x[:-1]).all():
+            return cls(x, y, weights, budget)
+        return cls(*pooled(x, y, weights, np.flatnonzero(np.append(True, is_new))), budget)
 
     def binned(self, most: int) -> Self:
         if len(self.x) <= most:
             return self
-        firsts = np.arange(most) * len(self.x) // most
-        x = self._pooled(self.x - self.x[0], firsts)[0] + self.x[0]
-        return type(self)(x, *self._pooled(self.y, firsts), self.budget)
+        starts = np.arange(most) * len(self.x) // most
+        return type(self)(*pooled(self.x, self.y, self.weights, starts), self.budget)
 
-    def regressed(self, *terms: Floats) -> tuple[Floats, Floats, Floats]:
-        """y on a line and those terms: the orthonormal terms, their triangle, and the residuals."""
-        self.budget.spend((len(self.x) + 1000) * (25 + 8 * len(terms)))
-        roots = np.sqrt(self.weights)
-        line = (self.x - self.x[len(self.x) // 2]) / self.span
-        basis, triangle = np.linalg.qr((np.array([np.ones(len(line)), line, *terms]) * roots).T)
-        return basis.T, triangle, self.y * roots - basis @ (self.y * roots @ basis)
+    @cached_property
+    def roots(self) -> Floats:
+        return np.sqrt(self.weights)
 
-    @property
+    @cached_property
+    def line(self) -> tuple[Floats, Floats]:
+        """The orthonormal terms of a straight line, and its residuals."""
+        terms = np.array([[self.roots, (self.x - self.middle) / self.span * self.roots]])
+        regress_in_place(terms, residuals := (self.y * self.roots)[None])
+        return terms[0], residuals[0]
+
+    @cached_property
     def span(self) -> float:
         return float(self.x[-1] - self.x[0])
 
-    def hinge(self, knot: float) -> Floats:
-        """On its shorter side. With the line, either side spans the same curves."""
-        return np.maximum((self.x - knot) * self.side(knot), 0) / self.span
+    @cached_property
+    def middle(self) -> float:
+        return float(self.x[len(self.x) // 2])
 
-    def side(self, knot: float) -> int:
-        return 1 if knot >= self.x[len(self.x) // 2] else -1
+    def regressed(self, terms: Floats) -> tuple[Floats, Floats, Floats]:
+        """y on a line and those terms: their slopes, their orthonormal form, and the residuals."""
+        stack, count, n = terms.shape
+        self.budget.spend((stack * n + 2000) * (2 + 3 * count))
+        line, residuals = self.line
+        terms = terms * self.roots
+        terms -= terms @ line.T @ line
+        terms[np.abs(terms).max(axis=2) < 1e-14] = 0
+        residuals = np.repeat(residuals[None], stack, axis=0)
+        return regress_in_place(terms, residuals), terms, residuals
 
-    def scored(self, places: tuple[float, ...]) -> _Knots:
-        _, triangle, residuals = self.regressed(*map(self.hinge, places))
-        is_independent = np.abs(triangle.diagonal()).min() > 1e-14
-        return _Knots(float(residuals @ residuals) if is_independent else np.inf, places)
+    def sides(self, knots: Floats) -> Floats:
+        """Towards the nearer end. With the line, either side's hinge spans the same curves."""
+        return np.where(knots >= self.middle, 1.0, -1.0)
+
+    def hinges(self, knots: Floats) -> Floats:
+        hinges = self.x - knots[..., None]
+        hinges *= self.sides(knots)[..., None] / self.span
+        return np.maximum(hinges, 0, out=hinges)
+
+    def scored(self, knots: Floats) -> Candidates:
+        _, basis, residuals = self.regressed(self.hinges(knots))
+        is_legal = np.vecdot(basis, basis).all(axis=1)
+        return Candidates(knots, np.where(is_legal, np.vecdot(residuals, residuals), np.inf))
 
 
 @np.errstate(all="ignore")
 def best_knots(points: Points, count: int) -> Floats:
     """In order. There are fewer than were asked for if fewer fit as well."""
-    found = [points.scored(())]
+    found = [points.scored(np.empty((1, 0)))]
     rounding = 1e-26 * points.weights.sum()
     while len(found) <= min(count, (len(points.x) - 2) // 2):
-        best = _one_more(points, found[-1].places)
+        best = _one_more(points, found[-1].parameters)
         if len(found) > 1:
-            best = min(_refined(points, best), _explored(points, found[-2].places))
-        if not best.sse < found[-1].sse * (1 - 1e-12) - rounding:
+            best = _explored(points, found[-2].parameters, best)
+        if not best.sse[0] < found[-1].sse[0] * (1 - 1e-12) - rounding:
             break
         found.append(best)
-    return np.sort(found[-1].places)
+    return np.sort(found[-1].parameters[0])
 
 
-def _one_more(points: Points, others: tuple[float, ...]) -> _Knots:
-    """The exact best place for a knot, given the others."""
-    basis, _, residuals = points.regressed(*map(points.hinge, others))
-    rows, middle = np.vstack([residuals, basis]) * np.sqrt(points.weights), len(points.x) // 2
-    right, left = np.s_[middle:], np.s_[middle::-1]
-    gain, knot = max(
-        _best_hinge(points.x[half], points.weights[half], rows[:, half], points.span)
-        for half in (right, left)
+def _one_more(points: Points, others: Floats) -> Candidates:
+    """For each line, the exact best place for another knot."""
+    _, basis, residuals = points.regressed(points.hinges(others))
+    stack, count, n = basis.shape
+    points.budget.spend((stack * n + 2000) * (12 + 3 * count))
+    rows = np.empty((3 + count, stack, n))
+    rows[0], rows[1:3], rows[3:] = residuals, points.line[0][:, None], basis.swapaxes(0, 1)
+    rows *= points.roots
+    (right, on_right), (left, on_left) = (
+        _best_hinges(points, half, rows[..., half])
+        for half in (np.s_[n // 2 :], np.s_[n // 2 :: -1])
     )
-    return points.scored((*others, knot)) if gain > 0 else _Knots(np.inf, (*others, knot))
+    knots = np.column_stack([others, np.where(right >= left, on_right, on_left)])
+    return Candidates(knots, np.where(np.fmax(left, right) > 0, points.scored(knots).sse, np.inf))
 
 
-def _best_hinge(x: Floats, weights: Floats, rows: Floats, span: float) -> tuple[float, float]:
-    """The greatest fall in SSE from a hinge that opens towards the last x, and its knot.
+def _best_hinges(points: Points, half: slice, rows: Floats) -> tuple[Floats, Floats]:
+    """The greatest fall in SSE from a hinge that opens towards that half's end, and its knot.
 
     With the knot δ past a point, the hinge is a ramp less δ steps, and the fall is a ratio of
     two quadratics in δ. Sums run in from the far end, about each point, so that none cancels.
     """
 
     def beyond(values: Floats) -> Floats:
-        return np.cumsum(values[..., ::-1], axis=-1)[..., ::-1]
+        return values[..., ::-1].cumsum(axis=-1)[..., ::-1]
 
-    gaps = np.abs(np.diff(x)) / span
-    steps, step_squares = beyond(rows[:, 1:]), beyond(weights[1:])
+    def summed(first: Floats, second: Floats) -> Floats:
+        total: Floats = np.einsum("kij,kij->ij", first[1:], second[1:])
+        return total
+
+    x = points.x[half]
+    widths = x[1:] - x[:-1]
+    gaps = np.abs(widths) / points.span
+    steps, step_squares = beyond(rows[..., 1:]), beyond(points.weights[half][1:])
     ramps, products = beyond(gaps * steps), beyond(gaps * step_squares)
     ramp_squares = beyond(gaps * (2 * products - gaps * step_squares))
     # The same sums, for what the other terms leave of the ramp and of the step.
-    a = ramp_squares - (ramps[1:] * ramps[1:]).sum(axis=0)
-    b = products - (ramps[1:] * steps[1:]).sum(axis=0)
-    c = step_squares - (steps[1:] * steps[1:]).sum(axis=0)
-    inside = (ramps[0] * b - steps[0] * a) / (ramps[0] * c - steps[0] * b)
-    inside[~((inside > 1e-9 * gaps) & (inside < (1 - 1e-9) * gaps))] = 0
-    shifts = np.array([np.zeros(len(gaps)), inside])
+    a, b = ramp_squares - summed(ramps, ramps), products - summed(ramps, steps)
+    c, ramp, step = step_squares - summed(steps, steps), ramps[0], steps[0]
+    inside = (ramp * b - step * a) / (ramp * c - step * b)
+    # The best in a gap is at least as good as its ends, so it takes the place of the first.
+    shifts = np.where((inside > 1e-9 * gaps) & (inside < (1 - 1e-9) * gaps), inside, 0)
     lengths = a - shifts * (2 * b - shifts * c)
-    gains = np.where(
-        lengths > 1e-11 * ramp_squares, (ramps[0] - shifts * steps[0]) ** 2 / lengths, 0
-    )
-    kind, index = np.unravel_index(gains.argmax(), gains.shape)
-    share = shifts[kind, index] / gaps[index]
-    return float(gains[kind, index]), float(x[index] + share * (x[index + 1] - x[index]))
+    gains = np.where(lengths > 1e-11 * ramp_squares, (ramp - shifts * step) ** 2 / lengths, 0)
+    knots = x[:-1] + shifts / gaps * widths
+    best = np.arange(len(gains)), gains.argmax(axis=1)
+    return gains[best], knots[best]
 
 
-def _explored(points: Points, kept: tuple[float, ...]) -> _Knots:
+def _explored(points: Points, kept: Floats, greedy: Candidates) -> Candidates:
     """Two more knots: one at each point and midpoint, and the other at its best."""
     few = points.binned(_POINTS_TO_EXPLORE)
     places = np.linspace(1, len(few.x) - 2, min(2 * len(few.x) - 5, _TRIAL_KNOTS))
-    trials = np.interp(places, np.arange(len(few.x)), few.x).tolist()
-    pairs = sorted(_one_more(few, (*kept, trial)) for trial in trials if trial not in kept)
-    finalists = sorted({_refined(few, pair) for pair in pairs[:_FINALISTS]})
-    if few is points:
-        return finalists[0]
-    return _refined(points, min(points.scored(knots.places) for knots in finalists))
+    trials = np.interp(places, np.arange(len(few.x)), few.x)
+    pairs = _one_more(few, np.column_stack([np.repeat(kept, len(trials), axis=0), trials]))
+    finalists = _refined(few, pairs.best(_FINALISTS).joined(few.scored(greedy.parameters)))
+    if few is not points:
+        finalists = greedy.joined(
+            points.scored(finalists.distinct().parameters[:_FINALISTS_ON_ALL])
+        )
+        most = min(1 + _POINTS_TO_REFINE // len(points.x), _FINALISTS_ON_ALL + 1)
+        finalists = _refined(points, _moved_together(points, finalists.best(most)))
+    return finalists.joined(greedy).best(1) if np.isfinite(finalists.sse).any() else greedy
 
 
-def _refined(points: Points, knots: _Knots) -> _Knots:
+def _lower(first: Candidates, second: Candidates) -> Candidates:
+    is_second = second.sse < first.sse
+    knots = np.where(is_second[:, None], second.parameters, first.parameters)
+    return Candidates(knots, np.where(is_second, second.sse, first.sse))
+
+
+def _refined(points: Points, lines: Candidates) -> Candidates:
     """Each knot in turn goes to its best place, and then all move together, while that helps."""
     for _ in range(_SWEEPS):
-        before = knots.sse
-        for place in knots.places:
-            others = tuple(other for other in knots.places if other != place)
-            if len(others) + 1 == len(knots.places):
-                knots = min(knots, _one_more(points, others))
-        knots = min(knots, _moved_together(points, knots.places))
-        if not knots.sse < before * (1 - 1e-12):
+        before = lines.sse
+        for _ in range(lines.parameters.shape[1]):
+            # The first knot goes last, so that each has its turn.
+            turned = Candidates(np.roll(lines.parameters, -1, axis=1), lines.sse)
+            lines = _lower(turned, _one_more(points, lines.parameters[:, 1:]))
+        lines = _moved_together(points, lines)
+        if not (lines.sse < before * (1 - 1e-12)).any():
             break
-    return knots
+    return lines
 
 
-def _moved_together(points: Points, places: tuple[float, ...]) -> _Knots:
+def _moved_together(points: Points, lines: Candidates) -> Candidates:
     """Knots between points go to where separately fitted lines would meet (Muggeo's step)."""
-    knots = np.array(places)
-    free = np.flatnonzero(~np.isin(knots, points.x))
-    if len(free) < 2 or len(points.x) < 2 + len(knots) + len(free):
-        return _Knots(np.inf, places)
-    hinges = [points.hinge(knot) for knot in places]
-    steps = [points.side(knots[j]) * (hinges[j] > 0.0) * 1.0 for j in free]
-    basis, triangle, _ = points.regressed(*hinges, *steps)
-    slopes = np.linalg.lstsq(triangle, basis @ (points.y * np.sqrt(points.weights)))[0][2:]
-    knots[free] -= slopes[len(knots) :] / slopes[free] * points.span
-    if not ((knots > points.x[0]) & (knots < points.x[-1])).all():
-        return _Knots(np.inf, places)
-    return points.scored(tuple(knots.tolist()))
+    knots, count = lines.parameters, lines.parameters.shape[1]
+    is_free = points.x.searchsorted(knots) == points.x.searchsorted(knots, "right")
+    hinges = points.hinges(knots)
+    steps = (hinges > 0) * (points.sides(knots) * is_free)[..., None]
+    slopes = points.regressed(np.concatenate([hinges, steps], axis=1))[0]
+    moved = knots - slopes[:, count:] / slopes[:, :count] * points.span
+    is_inside = (moved > points.x[0]) & (moved < points.x[-1])
+    return _lower(lines, points.scored(np.where(is_inside, moved, knots)))

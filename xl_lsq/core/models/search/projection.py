@@ -7,9 +7,10 @@ import numpy as np
 
 from ...arithmetic.decimals import Floats
 from ..formula import Mask
+from .gram_schmidt import regress_in_place
 from .problem import Domain, Problem, sums_of_squares
 
-_DEPENDENT, _FIGURES_IN_THE_CACHE = 1e-11, 10_000
+_FIGURES_IN_THE_CACHE = 10_000
 _ITERATIONS_TO_STALL, _WORK_PER_ITERATION = 8, 8e4
 _GAINS, _CHANGES_OF_DAMPING = np.array([0.25, 0.6]), np.array([2.0, 0.8, 0.15])
 _FORGETTING = 0.3  # of the pace at which an SSE has been falling, at each step
@@ -35,32 +36,10 @@ class Candidates(NamedTuple):
 
 
 def _projected(problem: Problem, parameters: Floats, linear: Mask) -> tuple[Floats, Floats, Floats]:
-    """With those parameters solved for: all of them, the residuals, and an orthonormal basis.
-
-    This is modified Gram–Schmidt, which unlike LAPACK takes the whole stack in each call.
-    """
+    """With those parameters solved for: all of them, the residuals, and an orthonormal basis."""
     parameters = np.where(linear, 0.0, parameters)
     residuals, basis = problem.with_jacobian(parameters, linear)
-    count = basis.shape[1]
-    sizes = np.abs(basis).max(axis=2)
-    sizes[sizes == 0] = 1
-    basis /= sizes[..., None]
-    triangle, solution = np.empty((len(basis), count, count)), np.empty((len(basis), count))
-    for j in range(count):
-        unit = basis[:, j]
-        length = np.sqrt(np.vecdot(unit, unit))
-        triangle[:, j, j] = length = np.where(length < _DEPENDENT, np.inf, length)
-        unit /= length[:, None]
-        if j + 1 < count:
-            triangle[:, j, j + 1 :] = shares = np.vecdot(basis[:, j + 1 :], unit[:, None])
-            basis[:, j + 1 :] -= shares[..., None] * unit[:, None]
-        solution[:, j] = -np.vecdot(residuals, unit)
-        residuals += solution[:, j, None] * unit
-    for j in reversed(range(count)):
-        if j + 1 < count:
-            solution[:, j] -= np.vecdot(triangle[:, j, j + 1 :], solution[:, j + 1 :])
-        solution[:, j] /= triangle[:, j, j]
-    parameters[:, linear] = solution / sizes
+    parameters[:, linear] = -regress_in_place(basis, residuals)
     return parameters, residuals, basis
 
 
