@@ -140,7 +140,7 @@ class NonlinearCurve(Curve):
         with np.errstate(all="ignore"):
             residuals = vars(self).setdefault("residuals", self.sample.y - fitted)
         linearised = replace(self.sample.with_x(rows), y=residuals)
-        return Regression(solve(ORIGIN.design(linearised)), self.jacobian)
+        return Regression(solve(ORIGIN.design(linearised), of_residuals=True), self.jacobian)
 
     @property
     def deviance(self) -> float:

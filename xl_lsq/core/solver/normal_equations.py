@@ -61,8 +61,16 @@ class Solution(NamedTuple):
 
 
 @precise
-def solve(design: Design, summed: Callable[[int], CrossProducts] | None = None) -> Solution:
-    """`summed(slices)` stands in for the design's own sums, where they can be had from others."""
+def solve(
+    design: Design,
+    summed: Callable[[int], CrossProducts] | None = None,
+    *,
+    of_residuals: bool = False,
+) -> Solution:
+    """`summed(slices)` stands in for the design's own sums, where they can be had from others.
+
+    The coefficients `of_residuals` on their own terms are only rounding, and need no digits.
+    """
     budget, terms, rows = current_budget(), design.terms.count, design.sample.n
     slices = first_slices(terms, rows)
     pay_for_a_pass(budget, terms, rows, slices, is_first=True)
@@ -76,7 +84,7 @@ def solve(design: Design, summed: Callable[[int], CrossProducts] | None = None) 
             return solution
     while True:
         sums, accuracy = (summed or design.cross_products)(slices)
-        solution, worst_error = _solve_from(design, sums, accuracy + DECIMAL_ROUNDING)
+        solution, worst_error = _solve_from(design, sums, accuracy + DECIMAL_ROUNDING, of_residuals)
         if worst_error <= TOLERANCE or not accuracy or slices == _MOST_SLICES:
             return solution
         more = next((k for k in (1, 2) if worst_error <= TOLERANCE * _SLICE_GAIN**k), 3)
@@ -84,7 +92,9 @@ def solve(design: Design, summed: Callable[[int], CrossProducts] | None = None) 
         pay_for_a_pass(budget, terms, rows, slices, is_first=False)
 
 
-def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solution, Decimal]:
+def _solve_from(
+    design: Design, sums: Decimals, accuracy: Decimal, of_residuals: bool = False
+) -> tuple[Solution, Decimal]:
     """The solution from sums of this accuracy, and any figure's worst relative error."""
     elimination = eliminate(design, sums, accuracy)
     kept, response = elimination.is_kept, design.response
@@ -97,7 +107,8 @@ def _solve_from(design: Design, sums: Decimals, accuracy: Decimal) -> tuple[Solu
     condition = len(kept) * dot(factors, sums.diagonal().tolist())
     figures = Figures(*_in_users_units(design, elimination, working, factors), sse)
     worst_error, magnified = ZERO, (accuracy + DOUBLE_DOUBLE_ROUNDING) * condition
-    if guess or not error_bounds.are_plainly_small(figures, sums[-1, -1], magnified):
+    wanted = Figures([], [], sse) if of_residuals else figures
+    if guess or not error_bounds.are_plainly_small(wanted, sums[-1, -1], magnified):
         figures, worst_error = error_bounds.checked(design, elimination, figures, accuracy)
     coefficients, variance_factors, sse = figures
 

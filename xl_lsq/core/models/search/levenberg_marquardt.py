@@ -21,7 +21,8 @@ class Smooth(NamedTuple):
 
     residuals: Callable[[Floats], Floats]
     with_jacobian: Callable[[Floats], tuple[Floats, Floats]]
-    second_order_term: Callable[[Floats, Floats, Floats, Floats], Floats] | None = None
+    second_order_term: Callable[[Floats, Floats], Floats] | None = None
+    is_long: bool = False  # so that the second-order term costs less than one more step
 
 
 def levenberg_marquardt(
@@ -100,7 +101,8 @@ def polished(problem: Smooth, parameters: Floats) -> Minimum | None:
         found = _step_by_normal_equations(rows, residuals) or _step_by_svd(rows, residuals)
         if found is None or not found.change < least_change:
             break
-        is_slow = found.change > _SLOW * least_change
+        rate = found.change / least_change if least_change < np.inf else None
+        is_slow = problem.is_long if rate is None else rate > _SLOW
         least_change, sse = found.change, float(residuals @ residuals)
         noise = rounding(parameters, found.lengths, len(residuals))
         highest = highest or ceiling(sse, noise, len(residuals))
@@ -109,10 +111,12 @@ def polished(problem: Smooth, parameters: Floats) -> Minimum | None:
             resolution = noise / found.lengths
             # A parameter that is heading for infinity barely moves the curve, yet takes long steps.
             if (np.abs(found.step) <= np.maximum(1e-4 * np.abs(parameters), resolution)).all():
-                is_final = found.change <= 1e-11 * math.sqrt(sse) + noise
-                factors = found.variance_factors if is_final else None
+                # What the step will leave. Gauss–Newton's own rate is too uneven to foretell it.
+                left = 100 * found.change * rate if rate and correction is not None else np.inf
+                is_final = min(found.change, left) <= 1e-11 * math.sqrt(sse)
+                factors = found.variance_factors if is_final or found.change <= noise else None
                 best = Minimum(parameters, sse, factors), residuals, rows, resolution
-                if found.change <= 1e-11 * math.sqrt(sse):
+                if is_final:
                     last_step = found.step if correction is None else correction @ found.step
                     break
         if is_slow and 1e3 * noise < found.change < _NEAR * math.sqrt(sse):
@@ -140,7 +144,7 @@ def _newtons_correction(
     steps = 1e-6 * math.sqrt(residuals @ residuals) / found.lengths
     scales = found.lengths * found.lengths[:, None]
     products = rows @ rows.T / scales
-    hessian = products + problem.second_order_term(parameters, residuals, rows, steps) / scales
+    hessian = products + problem.second_order_term(parameters, steps) / scales
     try:
         np.linalg.cholesky(hessian)
     except np.linalg.LinAlgError:

@@ -124,9 +124,10 @@ def _solved(
 
     smooth, free = Smooth(residuals, with_jacobian), near[is_free]
     if is_whole := len(free) == len(near) and not corners:
-        is_cheap = problem.n * len(near) ** 2 < _MOST_SECOND_DERIVATIVES
-        term = problem.second_order_term if is_cheap else None
-        smooth = Smooth(problem.residuals, problem.with_jacobian, term)
+        few = problem.binned or problem
+        is_cheap = few.n * len(near) ** 2 < _MOST_SECOND_DERIVATIVES
+        term = few.second_order_term if is_cheap else None
+        smooth = Smooth(problem.residuals, problem.with_jacobian, term, few is not problem)
     found = polished(smooth, free)
     if found is None and not problem.formula.kinks:
         free = levenberg_marquardt(smooth, free, min(evaluations(problem) // 4 + 2, 200))

@@ -12,10 +12,8 @@ from .levenberg_marquardt import Smooth, levenberg_marquardt
 from .local_minimum import evaluations, local_minimum
 from .multistart import explore
 from .plainest import plainest
-from .problem import Minimum, Problem
+from .problem import LONG, Minimum, Problem
 from .projection import descend
-
-_ROWS_TO_APPROACH, _BINS_TO_APPROACH = 5000, 2000
 
 
 class Undetermined(LsqError):
@@ -69,7 +67,7 @@ def _required(found: Minimum | None) -> Floats:
 
 
 def _from_start(problem: Problem, start: Floats, ceiling: float) -> Minimum | None:
-    for near in _descents(problem.thinned(_ROWS_TO_APPROACH), start):
+    for near in _descents(problem.thinned(LONG), start):
         found = finished(problem, near)
         if found and found.sse <= ceiling:
             return found
@@ -101,18 +99,18 @@ def _from_draws(
 
 
 def _from_grid(problem: Problem, grid: Grid) -> Minimum | None:
-    binned = problem.condensed(_BINS_TO_APPROACH) if problem.n > _ROWS_TO_APPROACH else problem
+    binned = problem.binned or problem
     found = clear_minimum(binned, grid)
     if found and binned is not problem:
         found = local_minimum(problem, found.parameters)
-    return found if found and not _is_zero_to_rounding(binned, found.parameters) else None
+    return found if found and not _is_zero_to_rounding(problem, found.parameters) else None
 
 
 def finished(problem: Problem, near: Floats) -> Minimum | None:
     """The minimum for all the rows, from near that for some."""
     if not np.isfinite(near).all():
         return None
-    if problem.n > _ROWS_TO_APPROACH:
+    if problem.n > LONG:
         near = _approached(problem, near)
     found = local_minimum(problem, near)
     return found if found and not _is_zero_to_rounding(problem, found.parameters) else None
@@ -120,8 +118,8 @@ def finished(problem: Problem, near: Floats) -> Minimum | None:
 
 def _approached(problem: Problem, near: Floats) -> Floats:
     """From the minimum for some of the rows, to a point nearer that for them all."""
-    if problem.can_pool and not problem.formula.is_linear.all():
-        found = local_minimum(problem.condensed(_BINS_TO_APPROACH), near)
+    if problem.binned and not problem.formula.is_linear.all():
+        found = local_minimum(problem.binned, near)
         near = found.parameters if found and found.variance_factors is not None else near
     if problem.domain.has_bounds or problem.formula.kinks:
         near = descend(problem, near[None], min(evaluations(problem), 50), 1e-12).parameters[0]
@@ -132,6 +130,6 @@ def _is_zero_to_rounding(problem: Problem, found: Floats) -> bool:
     """Whether a parameter that must be above zero has sunk so low that it no longer matters."""
     if not (is_positive := problem.domain.is_positive).any():
         return False
-    few = problem.thinned(_ROWS_TO_APPROACH)
+    few = problem.binned or problem.thinned(LONG)
     effects = np.abs(few.with_jacobian(found)[1] * found[:, None]).max(axis=1)
     return bool((effects[is_positive] < 1e-13).any())

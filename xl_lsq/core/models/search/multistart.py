@@ -93,7 +93,10 @@ def _ranked(problem: Problem, found: Candidates) -> Candidates:
     ties = ties[np.argsort(total_angles(problem, ties), kind="stable")]
     ties = ties[:: 1 + len(ties) // (_FINALISTS if problem.n > _ROWS_TO_EXPLORE else 20)]
     starts, rows = np.vstack([finalists.parameters, ties]), _ROWS_TO_RANK
-    while 20 * (more := problem.thinned(rows)).work(len(starts)) > _WORK_TO_RANK and rows > 1000:
+    while (
+        20 * (more := (problem.binned or problem).thinned(rows)).work(len(starts)) > _WORK_TO_RANK
+        and rows > 1000
+    ):
         rows //= 2
     iterations = int(np.clip(_WORK_TO_RANK / 2 / more.work(len(starts)), 3, 100))
     return descend(more, with_phases_wrapped(more, starts), iterations, 1e-12, 1e-5).best(

@@ -15,6 +15,7 @@ from ..formula import Formula, Mask
 from .rows import bin_starts, pooled, sorted_rows, spread_rows
 
 _OVERHEAD = 600  # a call to numpy costs as much as this many rows
+LONG, _BINS = 5000, 2000  # rows
 _ROUNDING = 1e-27  # of the SSE, for each row
 
 
@@ -98,6 +99,14 @@ class Problem:
         x, y, weights = pooled(self.x[0], self.y, weights, bin_starts(self.x[0], most))
         return replace(self, x=x[None], y=y, factors=np.sqrt(weights) * scale)
 
+    @cached_property
+    def binned(self) -> Self | None:
+        """Long data in bins, whose minimum is a small part of a standard error from its own."""
+        if self.n <= LONG or not self.can_pool:
+            return None
+        binned = self.condensed(_BINS)
+        return binned if binned.n >= len(self.formula.keys) else None
+
     @property
     def can_pool(self) -> bool:
         return len(self.x) == 1 and not self.formula.is_rugged
@@ -153,13 +162,12 @@ class Problem:
         curve *= self.factors
         return curve
 
-    def second_order_term(
-        self, parameters: Floats, residuals: Floats, rows: Floats, steps: Floats
-    ) -> Floats:
+    def second_order_term(self, parameters: Floats, steps: Floats) -> Floats:
         """Σ r·∇²r, the part of the Hessian that Gauss–Newton leaves out, by differences."""
         bent = np.flatnonzero(~self.formula.is_linear)
         moved = (parameters + np.diag(steps))[bent]
-        changes = (self.with_jacobian(moved)[1] - rows) @ residuals
+        residuals, rows = self.with_jacobian(np.vstack([parameters, moved]))
+        changes = (rows[1:] - rows[0]) @ residuals[0]
         changes /= (moved - parameters).sum(axis=1, keepdims=True)
         term = np.zeros((len(parameters), len(parameters)))
         term[bent], term[:, bent] = changes, changes.T

@@ -10,7 +10,7 @@ from .problem import Problem
 from .projection import Candidates, descend
 
 _LEVEL, _STANDARD_ERRORS = 0.95, 2
-_ROWS_FOR_THE_GRID, _ROWS_TO_DESCEND, _ROWS_TO_RANK = 50, 200, 2000
+_ROWS_FOR_THE_GRID, _ROWS_TO_DESCEND = 50, 200
 _ITERATIONS, _FINALISTS = 40, 5
 _LONGEST_SCALE = 300  # times the last x. Far past this, rounding errors would fit the noise
 
@@ -20,6 +20,7 @@ def valley_floors(problem: Problem, grid: Grid) -> Candidates:
 
     The nonlinear parameters must be scales of x, as a yield curve's τs are.
     """
+    problem = problem.binned or problem
     longest = np.where(problem.formula.is_linear, np.inf, _LONGEST_SCALE * problem.x[0, -1])
     problem = replace(problem, domain=replace(problem.domain, upper=longest))
     starts = valleys(problem.condensed(_ROWS_FOR_THE_GRID), grid(problem.x[0])).parameters
@@ -27,7 +28,7 @@ def valley_floors(problem: Problem, grid: Grid) -> Candidates:
     ends = descend(problem.condensed(_ROWS_TO_DESCEND), starts, _ITERATIONS, 1e-7, 1e-4, within)
     if problem.n > _ROWS_TO_DESCEND:
         starts = ends.distinct().parameters[:_FINALISTS]
-        ends = descend(problem.condensed(_ROWS_TO_RANK), starts, _ITERATIONS, 1e-9, 1e-5, within)
+        ends = descend(problem, starts, _ITERATIONS, 1e-9, 1e-5, within)
     return ends.best(len(starts))
 
 
