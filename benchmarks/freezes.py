@@ -16,6 +16,7 @@ from .interfaces import EMPTY_SHEET
 from .timing import print_table
 
 _Call: TypeAlias = tuple[str, tuple[Any, ...]]
+_Job: TypeAlias = tuple[str, Callable[[], str]]  # which gives any refusal
 _LONGEST = 5.0
 _RANDOM = np.random.default_rng(0)
 
@@ -74,6 +75,8 @@ def _long_calls() -> Iterator[_Call]:
     yield "ROLLING, 200,000 × 20", ("LSQ_ROLLING", 250, *_plane(200_000, 20))
     for model, n in (("huber", 460_000), ("absolute", 123_000), ("exp direct", 250_000)):
         yield f"FIT, {model}, {n:,} × 25", ("LSQ_FIT", y[:n], x[:n], model)
+    claims = _RANDOM.exponential(size=len(y)) * (_RANDOM.random(len(y)) < 0.3)
+    yield "FIT, huber, mostly zeros, 1,000,000 × 5", ("LSQ_FIT", claims, x[:, :5], "huber")
     y, x = _plane(1_000_000, 1)
     for model in ("poly 20", "fourier 125", "5pl"):
         yield f"RESIDUALS, {model}, 1,000,000 rows", ("LSQ_RESIDUALS", y, x, model)
@@ -84,8 +87,8 @@ def _long_calls() -> Iterator[_Call]:
 
 def _repeated_calls() -> Iterator[_Call]:
     for model, groups in (
-        *(("exp", 10_000), ("cubic", 10_000), ("orthogonal", 6000)),
-        *(("huber", 4000), ("huber", 10_000), ("4pl", 10_000)),
+        *(("exp", 10_000), ("cubic", 9000), ("cubic", 10_000), ("orthogonal", 6000)),
+        *(("huber", 3000), ("huber", 4000), ("huber", 10_000), ("4pl", 10_000)),
     ):
         labels = np.arange(20.0 * groups) % groups
         yield f"BY, {model}, {groups:,} groups", ("LSQ_BY", labels, *_plane(20 * groups, 1), model)
@@ -118,7 +121,7 @@ def _text_calls() -> Iterator[_Call]:
     y = _walks(1_000_000, 1)[:, 0]
     times = (np.datetime64("2000-01-01T00:00") + 7 * np.arange(len(y))).astype(str).tolist()
     yield "SLOPE, 1,000,000 times and sums as text", ("LSQ_SLOPE", [f"${v:,.6f}" for v in y], times)
-    yield "COEF, 7 columns of words, 1,000,000 rows", ("LSQ_COEF", y, _words(len(y), 7, 3))
+    yield "COEF, 5 columns of words, 1,000,000 rows", ("LSQ_COEF", y, _words(len(y), 5, 3))
     yield "SLOPE, 1,000,000 labels", ("LSQ_SLOPE", y, [f"Day {k}" for k in range(len(y))])
     codes = [f"{code:x}" for code in _RANDOM.integers(2**62, size=len(y)).tolist()]
     yield "SLOPE, 1,000,000 codes", ("LSQ_SLOPE", y, codes)
@@ -126,7 +129,7 @@ def _text_calls() -> Iterator[_Call]:
     yield "PREDICT, 1,000,000 blanks and words", ("LSQ_PREDICT", [None, "soon"] * 500_000, y[:40])
 
 
-def _presses() -> Iterator[tuple[str, Callable[[], Any]]]:
+def _presses() -> Iterator[_Job]:
     """Python's part of the Report button, with the table as VBA packs it."""
     for n, width in ((1_000_000, 24), (20_000, 251), (1500, 16_000)):
         numbers = _RANDOM.normal(size=(n, width)).tobytes()
@@ -147,7 +150,7 @@ def _refusal(call: tuple[Any, ...]) -> str:
 
 def _rows() -> Iterator[list[str]]:
     calls = chain(_wide_calls(), _long_calls(), _repeated_calls(), _text_calls())
-    jobs = ((label, partial(_refusal, call)) for label, call in calls)
+    jobs: Iterator[_Job] = ((label, partial(_refusal, call)) for label, call in calls)
     for label, job in chain(jobs, _presses()):
         start = time.perf_counter()
         refusal = job()

@@ -121,3 +121,12 @@ def test_each_new_point_with_no_x_shows_its_own_fault():
     found = [(cell.code, cell.reason[:3]) for [cell] in evaluate("LSQ_PREDICT", new_x, y, x)]
     codes = ["#N/A", "#VALUE!", "#REF!", "#VALUE!", "#N/A", "#VALUE!"]
     assert found == list(zip(codes, ["The", '"c"', "", '"u"', "The", '"d"'], strict=True)) * 2
+
+
+def test_each_step_of_a_huber_fit_is_paid_for():
+    x, y = np.random.default_rng(0).normal(size=(2, 200))
+    claims = np.exp(y) * (np.arange(200) % 10 < 3)
+    with shared_budget(3e5):
+        assert np.shape(evaluate("LSQ_FIT", y, x, "huber")) == (1, 2)
+    with shared_budget(3e5):
+        assert "settles so slowly" in evaluate("LSQ_FIT", claims, x, "huber").reason

@@ -9,12 +9,13 @@ from typing import Any
 
 from ..cells.addresses import Area
 from ..cells.block import Block
+from ..cells.collector import uncollected
 from ..core.errors import LsqError, Refusal
 from ..core.series.calendar import date_system
 from ..functions import FUNCTIONS
 from ..functions.declaration import Function
 from ..tables.selection import SelectedArea
-from .extension.child import PROTOCOL
+from .extension.child import send
 from .wire import from_calc, to_calc
 
 # The optional arguments for which 0 means something of its own.
@@ -74,9 +75,8 @@ def serve() -> None:
     answer: Any = "ready"
     with contextlib.suppress(EOFError, BrokenPipeError):
         while True:
-            pickle.dump(answer, answers, PROTOCOL)
-            answers.flush()
-            answer = _answer(*pickle.load(sys.stdin.buffer))
+            send(answer, answers)
+            answer = uncollected(lambda: _answer(*pickle.load(sys.stdin.buffer)))
 
 
 if __name__ == "__main__":

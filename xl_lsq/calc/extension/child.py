@@ -12,6 +12,13 @@ PROTOCOL = 4  # the two Pythons may differ in version
 _SECONDS_BETWEEN_FAILED_STARTS = 10
 
 
+def send(message: Any, pipe: Any) -> None:
+    pickler = pickle.Pickler(pipe, PROTOCOL)
+    pickler.fast = True  # no message holds itself, and noting every row would take most of the time
+    pickler.dump(message)
+    pipe.flush()
+
+
 class Refused(Exception):
     """With a message for the user."""
 
@@ -27,8 +34,7 @@ class Child:
         for _ in range(2):
             self._process = self._process or self._started()
             try:
-                pickle.dump(request, self._process.stdin, PROTOCOL)
-                self._process.stdin.flush()
+                send(request, self._process.stdin)
                 refusal, answer = pickle.load(self._process.stdout)
             except (OSError, EOFError, pickle.UnpicklingError):
                 self.stop()

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ..arithmetic.decimals import UNDEFINED, ZERO, Decimals, Floats, decimals, precise
 from ..arithmetic.sizes import median
+from ..budget import current_budget, is_patient
 from ..errors import NUM, LsqError
 from ..solver.moments import MAD_OF_NORMAL
 from ..solver.regression import in_sigmas
@@ -25,6 +26,10 @@ from .uncertainty import LeastSquaresInference
 _TUNING = 1.345  # residuals past this many scales count as large: 95% efficient for normal errors
 _MOST_STEPS, _STEADY_STEPS, _TOLERANCE = 5000, 5, 1e-12
 _ZERO_SCALE = 1e-24  # of y's size: far below y's own rounding, and above that of the residuals
+_TOO_SLOW = (
+    "The huber fit settles so slowly on this data that it is more work than one formula may take. "
+    'Use fewer rows, "absolute", or xl_lsq.fit in Python.'
+)
 
 
 class _State(NamedTuple):
@@ -40,9 +45,12 @@ class _State(NamedTuple):
 
     @classmethod
     def of(cls, terms: Floats, residuals: Floats) -> "_State":
-        sizes, ranks = np.abs(residuals), [(len(residuals) - 1) // 2, len(residuals) // 2]
-        lower, upper = middle = [*map(sizes.argpartition(ranks).item, ranks)]
-        scale = (sizes.item(lower) / 2 + sizes.item(upper) / 2) / MAD_OF_NORMAL
+        sizes, half = np.abs(residuals), len(residuals) // 2
+        ordered = np.partition(sizes, half)  # argpartition takes up to ten times as long
+        upper = ordered.item(half)
+        lower = upper if len(sizes) % 2 else ordered.item(ordered[:half].argmax())
+        middle = [int((sizes == size).argmax()) for size in (lower, upper)]
+        scale = (lower / 2 + upper / 2) / MAD_OF_NORMAL
         winsorized = np.copysign(np.minimum(sizes, _TUNING * scale), residuals)
         gradient = terms @ winsorized
         error = float(np.abs(gradient).max())
@@ -54,8 +62,8 @@ class _State(NamedTuple):
 
 def _reweighted_step(terms: Floats, state: _State) -> Floats:
     """One of iteratively reweighted least squares (IRLS), which is sure but slow."""
-    is_large = state.is_large
-    large, weights = terms[:, is_large], state.winsorized[is_large] / state.residuals[is_large]
+    rows = state.is_large.nonzero()[0]
+    large, weights = terms.take(rows, axis=1), state.winsorized[rows] / state.residuals[rows]
     cross_products = np.eye(len(terms)) - (large * (1 - weights)) @ large.T
     return np.asarray(np.linalg.lstsq(cross_products, state.gradient, rcond=1e-12)[0])
 
@@ -65,9 +73,9 @@ def _newton_step(terms: Floats, state: _State) -> Floats:
 
     While they do, the equations are linear in the coefficients and the scale together.
     """
-    is_large, signs = state.is_large, np.sign(state.residuals)
-    large = terms[:, is_large]
-    sides = np.array([state.gradient, _TUNING * (large @ signs[is_large])]).T
+    rows, signs = state.is_large.nonzero()[0], np.sign(state.residuals)
+    large = terms.take(rows, axis=1)
+    sides = np.array([state.gradient, _TUNING * (large @ signs[rows])]).T
     hessian = np.eye(len(terms)) - large @ large.T
     step, per_scale = np.linalg.lstsq(hessian, sides, rcond=1e-12)[0].T
     median_falls = terms[:, state.middle] @ signs[state.middle] / 2
@@ -94,11 +102,15 @@ def _estimate(start: LinearCurve, zero_scale: float) -> tuple[LinearCurve, _Stat
     terms, coefficients = regression.orthonormal_terms, start.coefficients
     state = _State.of(terms, start.residuals * roots)
     least_error, steady_steps, travelled = np.inf, 0, 0.0
+    budget, size = current_budget(), len(terms)
+    work = 2.5e4 + start.sample.n * (5 + size * (1.4 + size / 150))  # of a step
     for _ in range(_MOST_STEPS):
         if state.error <= _TOLERANCE * state.scale or state.scale <= zero_scale:
             return start.with_coefficients(coefficients), state
         if not np.isfinite(state.error):
             break
+        if not is_patient():
+            budget.spend(work, _TOO_SLOW)
         least_error = min(least_error, state.error)
         step = _newton_step(terms, state)
         after = _State.of(terms, state.residuals - step @ terms)

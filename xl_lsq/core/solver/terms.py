@@ -15,12 +15,13 @@ vector of coefficients, even for a model that leaves it out. Each kind of terms 
 import math
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from typing import ClassVar, TypeAlias
 
 import numpy as np
 
 from ..arithmetic import double_double
-from ..arithmetic.decimals import ZERO, Decimals, Floats
+from ..arithmetic.decimals import ZERO, Decimals, Floats, precise
 from ..arithmetic.double_double import DoubleDouble
 from .scaling import Axis
 
@@ -120,15 +121,20 @@ class Powers:
     of_data = of_any
 
     def to_users_units(self, coefficients: Decimals) -> Decimals:
-        """Expand each (x·scale − centre)^k by the binomial theorem."""
+        restated: Decimals = self._expansion @ coefficients
+        return restated
+
+    @cached_property
+    @precise
+    def _expansion(self) -> Decimals:
+        """Of each (x·scale − centre)^k by the binomial theorem."""
         scale, shift = Decimal(self.axis.scale), Decimal(-self.axis.centre)
         size = self.degree + 1
         expansion = np.full((size, size), ZERO)
         for k in range(size):
             for i in range(k + 1):
                 expansion[i, k] = math.comb(k, i) * scale**i * (shift ** (k - i) if i < k else 1)
-        restated: Decimals = expansion @ coefficients
-        return restated
+        return expansion
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,8 @@ def _work(terms: int, rows: int, slices: int, *, is_first: bool) -> tuple[float,
     sliced = size * (slices + 1)
     # The first pass has half the digits, but pays for reading the rows and for their residuals.
     step = 22 * is_first + 30 * (not is_first or slices == _SLICES_FOR_RANK)
-    elimination = 2.5e4 + size * size * (500 + min(size, rows) * step)
+    start = 2.5e4 + 7e3 * min(terms - 1, 9)  # a line has short cuts
+    elimination = start + size * size * (500 + min(size, rows) * step)
     return elimination, sliced * (0.3 + sliced / 330) + 7 * size * is_first
 
 
