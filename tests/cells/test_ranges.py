@@ -1,5 +1,7 @@
 """The rules for reading the data."""
 
+import datetime as dt
+
 import pytest
 
 from tests.support.grids import assert_matches, column
@@ -90,3 +92,13 @@ def test_refusals_and_check_say_the_same(arguments, code, words):
     error = evaluate("LSQ_FIT", *arguments)
     assert (str(error), words in error.reason) == (code, True), error.reason
     assert evaluate("LSQ_CHECK", *arguments) == [["Finding"], [f"{code}: {error.reason}"]]
+
+
+def test_the_hour_that_comes_twice_is_two_times():
+    class Autumn(dt.tzinfo):
+        def utcoffset(self, moment):
+            return dt.timedelta(hours=1 - moment.fold)
+
+    zone = Autumn()
+    twice = [dt.datetime(2024, 10, 27, 1, tzinfo=zone, fold=fold) for fold in (0, 1)]
+    assert evaluate("LSQ_SLOPE", [0, 1], twice) == pytest.approx(24)

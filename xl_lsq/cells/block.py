@@ -27,6 +27,8 @@ from .values import Cell, CellError, Grid
 ROW_TYPES = (list, tuple, np.ndarray)
 _NO_LOCALE = Locale()
 _STRETCH = 1024
+# Not so datetimes: the hour that comes twice as the clocks go back is equal to itself.
+_ALIKE_IF_EQUAL = {str, float, int, bool, type(None), CellError}
 _AS_THEY_ARE = (str, CellError)
 
 
@@ -82,11 +84,12 @@ class Block:
         """
         if not others:
             return cls(values)
-        try:
+        cells: list[Any]
+        if set(map(type, others)) <= _ALIKE_IF_EQUAL:
             distinct, codes = factorize(others)
-        except TypeError:  # of what cannot be hashed, which `convert` will name
-            distinct, codes = factorize(map(convert, others))
-        cells: list[Any] = [*map(convert, distinct)]
+            cells = [*map(convert, distinct)]
+        else:
+            cells, codes = factorize(map(convert, others))
         kinds, found = _read(cells, codes, locale)
         values.put(places, found[codes])
         if kinds.max() <= Kind.NUMBER:
