@@ -141,13 +141,14 @@ class FitCharts:
             ("Lower", band, lower),
             ("Upper", band, upper),
         ):
-            if np.isfinite(values).all():
+            is_known = np.isfinite(values)
+            if is_known.all() or (fit.curve.is_partly_determined and is_known.any()):
                 colour = styles.ORANGE if heading == "Fit" else styles.PALE_ORANGE
                 cells = self._column(heading, values)
                 series.append(
                     Series(name, curve_area, cells, colour, True, is_in_legend=heading != "Upper")
                 )
-                plotted.append(values)
+                plotted.append(values[is_known])
         y = axes.number_axis(sample.y_name, heights := np.concatenate(plotted))
         if along.axis.scale == "log" and axes.spans_decades(sample.y) and heights.min() > 0:
             y = axes.log_axis(sample.y_name, heights)

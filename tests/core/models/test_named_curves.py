@@ -124,6 +124,15 @@ def test_a_yield_curve_with_a_rival_minimum_has_no_parameters_and_a_curve_to_typ
     assert middle == pytest.approx(xl_lsq.fit(x, y, typed).predict(1.1 * x[5]), rel=1e-3)
 
 
+def test_no_yield_is_predicted_between_maturities_where_the_rivals_differ():
+    x, y, _ = trial("svensson", 80)
+    fit = xl_lsq.fit(x, y, "svensson")
+    middles = (x[1:] + x[:-1]) / 2
+    assert np.flatnonzero(np.isnan(fit.predict(middles))).tolist() == [len(middles) - 1]
+    assert np.isfinite(fit.predict(x)).all()
+    assert f"from {x[-2]:g} to {x[-1]:g}, where the fits differ" in fit.notes[0]
+
+
 @pytest.mark.parametrize(("name", "degree"), [("nelson-siegel", 2), ("svensson", 4)])
 def test_a_yield_curve_whose_taus_run_off_is_its_limit(name, degree):
     y = np.polyval([-1e-6, 1e-4, -6e-3, 0.2, 1][-degree - 1 :], MATURITIES)

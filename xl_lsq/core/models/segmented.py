@@ -89,7 +89,10 @@ class Segmented:
         gaps = _gaps(points.x, starts, stops)
         partly = PartlyDetermined.of(curve, curve.names, coefficients, gaps)
         unknown = listed([n for n, c in zip(curve.names, coefficients, strict=True) if c.is_nan()])
-        note = f"The data does not determine {unknown}, nor the line in that part of x: {cause}."
+        note = (
+            f"The data does not determine {unknown}, nor the line in that part of x, so the "
+            f"equation is one of many: {cause}."
+        )
         return Fit(self.name, partly, LeastSquaresInference(partly), notes=(note,))
 
     def _undetermined(self, reason: str) -> LsqError:

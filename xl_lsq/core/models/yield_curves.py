@@ -25,7 +25,7 @@ from .uncertainty import LeastSquaresInference
 
 _LONG = 3  # a τ of this many times the longest maturity may be running off to infinity
 _USUAL_TAUS = np.array([1 / 15, 1 / 3])  # as shares of the longest maturity
-_PLACES_TO_COMPARE = 200
+_STEPS_TO_COMPARE, _MOST_GAPS_NAMED = 50, 5
 
 
 class _Search(NamedTuple):
@@ -67,21 +67,23 @@ def fit_yield_curve(
     else:
         rivals = others[heights - heights[0] + problem.sse(others[0]) <= best.least.sse + margin]
         why = "the fit keeps improving as a tau grows or two meet, so this is the limit it nears"
-    if not _agree_between_maturities(problem, curve, rivals, margin):
-        return None
     # A curve to type needs τs that have neither run off nor met.
     example = curve.parameters
     if best is not search:
         example = problem.x[0, -1] * _USUAL_TAUS[np.cumsum(problem.domain.is_positive) - 1]
     for name, tau in _taus(model, example).items():
         text = text.replace(name, tau)
+    gaps = _disputed(problem, curve, rivals, margin)
+    spans = [f"from {first:g} to {last:g}" for first, last in gaps[:_MOST_GAPS_NAMED]]
+    between = f", and {listed(spans)}, where the fits differ" if gaps else ""
     note = (
-        "The data determines this curve from its shortest maturity to its longest, but not its "
-        f'parameters: {why}. To get betas, type the curve with each tau fixed, as in "{text}".'
+        "The data determines the fitted yields, but not the curve's "
+        f'parameters: {why}. To get betas, type the curve with each tau fixed, as in "{text}". '
+        f"Beyond the maturities{between}, no prediction is given."
     )
     names = tuple(parameter.name for parameter in model.parameters)
     beyond = (-np.inf, problem.x[0, 0]), (problem.x[0, -1], np.inf)
-    alone = PartlyDetermined.of(curve, names, np.full(len(names), UNDEFINED), beyond)
+    alone = PartlyDetermined.of(curve, names, np.full(len(names), UNDEFINED), (*beyond, *gaps))
     return Fit(model.name, alone, LeastSquaresInference(alone), notes=(note,))
 
 
@@ -100,14 +102,16 @@ def _at_limits(search: _Search, limits: Sequence[NonlinearModel]) -> Iterator[_S
                 yield found
 
 
-def _agree_between_maturities(
+def _disputed(
     problem: Problem, curve: NonlinearCurve, rivals: Floats, margin: float
-) -> bool:
-    """As closely as the F test lets them differ at the maturities."""
-    few = problem.thinned(_PLACES_TO_COMPARE)
-    x, factors = (few.x[:, 1:] + few.x[:, :-1]) / 2, np.minimum(few.factors[1:], few.factors[:-1])
-    gaps = (problem.formula.at(rivals, x) - curve.predict(x)) * factors
-    return bool(np.abs(gaps).max(initial=0) <= 2 * np.sqrt(margin))
+) -> list[tuple[float, float]]:
+    """The longest steps between maturities, where a rival strays past the F test's margin."""
+    x, factors = problem.x[0], np.minimum(problem.factors[1:], problem.factors[:-1])
+    steps = np.sort(np.argsort(x[:-1] - x[1:], kind="stable")[:_STEPS_TO_COMPARE])
+    steps = steps[x[steps] < x[steps + 1]]
+    middles = (x[steps] + x[steps + 1])[None] / 2
+    misses = np.abs(problem.formula.at(rivals, middles) - curve.predict(middles)) * factors[steps]
+    return [(x[j], x[j + 1]) for j in steps[(misses > np.sqrt(margin)).any(axis=0)]]
 
 
 def _taus(model: NonlinearModel, values: Floats) -> dict[str, str]:

@@ -18,6 +18,7 @@ from .projection import Candidates
 from .rows import pooled, sorted_rows
 
 _POINTS_TO_EXPLORE, _TRIAL_KNOTS, _FINALISTS, _SWEEPS = 400, 160, 8, 12
+_OVERHEAD = 3200  # a step costs as much as this many more points
 _FINALISTS_ON_ALL, _POINTS_TO_REFINE = 3, 50_000
 
 
@@ -68,7 +69,7 @@ class Points:
     def regressed(self, terms: Floats) -> tuple[Floats, Floats, Floats]:
         """y on a line and those terms: their slopes, their orthonormal form, and the residuals."""
         stack, count, n = terms.shape
-        self.budget.spend((stack * n + 2000) * (2 + 3 * count))
+        self.budget.spend((stack * n + _OVERHEAD) * (2 + 3 * count))
         line, residuals = self.line
         terms = terms * self.roots
         terms -= terms @ line.T @ line
@@ -110,7 +111,7 @@ def _one_more(points: Points, others: Floats) -> Candidates:
     """For each line, the exact best place for another knot."""
     _, basis, residuals = points.regressed(points.hinges(others))
     stack, count, n = basis.shape
-    points.budget.spend((stack * n + 2000) * (12 + 3 * count))
+    points.budget.spend((stack * n + _OVERHEAD) * (12 + 3 * count))
     rows = np.empty((3 + count, stack, n))
     rows[0], rows[1:3], rows[3:] = residuals, points.line[0][:, None], basis.swapaxes(0, 1)
     rows *= points.roots

@@ -149,7 +149,8 @@ def _newtons_correction(
         np.linalg.cholesky(hessian)
     except np.linalg.LinAlgError:
         return None
-    return np.linalg.solve(hessian, products) * found.lengths / found.lengths[:, None]
+    correction = np.linalg.solve(hessian, products) * found.lengths / found.lengths[:, None]
+    return correction if np.isfinite(correction).all() else None
 
 
 def _is_on_a_ridge(parameters: Floats, rows: Floats) -> bool:
