@@ -10,7 +10,7 @@ from ..cells.values import (
     figure_cell,
     figure_grid,
 )
-from ..core.errors import VALUE, LsqError
+from ..core.errors import NUM, VALUE, LsqError
 from ..core.models.ellipse import fit_ellipse as ellipse_through
 from ..core.models.equations import ALL_DIGITS
 from ..core.models.fit import Model
@@ -79,6 +79,8 @@ def fit(analysis: Analysed) -> Result:
 @worksheet_function(BLOCK, "exp")
 def equation(analysis: Analysed) -> Result:
     """The fit as text, with enough digits that typing it into a cell reproduces it."""
+    if analysis.fit.curve.is_one_of_many:
+        raise LsqError(NUM, " ".join(analysis.fit.notes))
     return "y = " + analysis.fit.write_equation(ALL_DIGITS)
 
 

@@ -134,6 +134,7 @@ def test_knots_that_can_slide_are_withheld_and_the_rest_is_given(y, unknown, ope
     findings = str(evaluate("LSQ_CHECK", y, X, "segmented 2"))
     assert "outlier or a jump" in findings
     assert "explained by" not in findings
+    assert "one of many" in evaluate("LSQ_EQUATION", y, X, "segmented 2").reason
 
 
 def test_the_knot_that_is_given_is_that_of_the_line_without_the_outlier():

@@ -82,6 +82,11 @@ class Curve(ABC):
         return False
 
     @property
+    def is_one_of_many(self) -> bool:
+        """Whether curves that fit as well differ from it within the range of the data."""
+        return False
+
+    @property
     def x_floor(self) -> float:
         """Every x must be above this: −∞, 0, or the double just under 0."""
         return -np.inf

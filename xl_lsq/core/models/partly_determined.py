@@ -30,6 +30,10 @@ class PartlyDetermined(NonlinearCurve):
     def is_partly_determined(self) -> bool:
         return True
 
+    @property
+    def is_one_of_many(self) -> bool:
+        return any(np.isfinite(gap).all() for gap in self.gaps)
+
     def predict(self, x: Floats) -> Floats:
         y = super().predict(x)
         for first, last in self.gaps:
