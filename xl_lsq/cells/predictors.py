@@ -20,6 +20,7 @@ from .parsing.summaries import summary_in
 from .parsing.text import Kind, describe_fault
 from .time.axis import TimeAxis, TimeColumn
 from .time.codes import refuse_codes
+from .time.label_axis import MAX_LABELS
 from .time.labels import has_split_years, mostly_periods, read_labels
 from .time.misread_dates import refuse_misread_dates
 from .time.stamps import read_stamps
@@ -129,7 +130,8 @@ def _other_words(
     kinds = column.kinds()[:, 0]
     is_word = kinds == Kind.WORD
     written = _Words.of(column)
-    words = dict.fromkeys(map(str.casefold, map(str.strip, written.among(has_y))))
+    if len(words := written.among(has_y)) <= MAX_LABELS:  # more are refused however they are spelt
+        words = [*dict.fromkeys(word.strip().casefold() for word in words)]
     is_all_words = (is_word | (kinds == Kind.BLANK) | (kinds == Kind.GAP)).all()
     if is_all_words and (len(words) < np.count_nonzero(has_y & is_word) or len(words) < 2):
         return _category(name, written, has_y)

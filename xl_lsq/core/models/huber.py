@@ -103,14 +103,15 @@ def _estimate(start: LinearCurve, zero_scale: float) -> tuple[LinearCurve, _Stat
     state = _State.of(terms, start.residuals * roots)
     least_error, steady_steps, travelled = np.inf, 0, 0.0
     budget, size = current_budget(), len(terms)
-    work = 2.5e4 + start.sample.n * (5 + size * (1.4 + size / 150))  # of a step
+    work = start.sample.n * (5 + size * (1.4 + size / 150))  # of a step's rows
     for _ in range(_MOST_STEPS):
         if state.error <= _TOLERANCE * state.scale or state.scale <= zero_scale:
             return start.with_coefficients(coefficients), state
         if not np.isfinite(state.error):
             break
         if not is_patient():
-            budget.spend(work, _TOO_SLOW)
+            # Residuals that were found afresh cost half as much again.
+            budget.spend(2.5e4 + work * (1 if travelled else 1.5), _TOO_SLOW)
         least_error = min(least_error, state.error)
         step = _newton_step(terms, state)
         after = _State.of(terms, state.residuals - step @ terms)
