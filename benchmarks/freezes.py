@@ -125,6 +125,9 @@ def _text_calls() -> Iterator[_Call]:
     yield "SLOPE, 1,000,000 labels", ("LSQ_SLOPE", y, [f"Day {k}" for k in range(len(y))])
     codes = [f"{code:x}" for code in _RANDOM.integers(2**62, size=len(y)).tolist()]
     yield "SLOPE, 1,000,000 codes", ("LSQ_SLOPE", y, codes)
+    letters = _RANDOM.integers(65, 91, size=(2 * len(y), 4), dtype=np.uint8).view("S4")[:, 0]
+    parts = np.array([f"{word}-{k % 9999}" for k, word in enumerate(letters.astype(str))], object)
+    yield "SLOPE, 2 columns of 1,000,000 part numbers", ("LSQ_SLOPE", y, parts.reshape(-1, 2))
     yield "SLOPE, 3,000 long texts", ("LSQ_SLOPE", y[:3000], [c * 2000 for c in codes[:3000]])
     yield "PREDICT, 1,000,000 blanks and words", ("LSQ_PREDICT", [None, "soon"] * 500_000, y[:40])
 

@@ -87,6 +87,6 @@ def _where(test: Callable[[str], object], words: list[str]) -> Mask:
         return np.array([bool(test(word)) for word in distinct])[codes]
     # So many cannot be read as periods anyway, and one of each shape shows what they are meant for.
     passes = np.zeros(len(distinct), bool)
-    for alike in by_shape(distinct):
+    for alike in by_shape(distinct, test):
         passes[alike.places] = bool(test(alike.text))
     return passes[codes]

@@ -87,3 +87,15 @@ def test_long_columns_have_the_values_that_were_written():
         assert values.tolist() == [count / 86400 for count in seconds]
     numbers = (random.normal(size=3000) * 10.0 ** random.integers(-9, 9, 3000)).tolist()
     assert read_texts([*map(repr, numbers)], Locale())[1].tolist() == numbers
+
+
+def test_texts_of_many_shapes_are_read_as_each_is_alone():
+    parts = (
+        "1 12 2024 jan Sept Thursday st th T Z utc PM e w/e - / . , % $ ( ) n/a TRUE null x 10:30"
+    )
+    random, locale = np.random.default_rng(2), Locale(".", "day first")
+    pieces = [*parts.split(), "2024-01-31", "week ending ", *[" "] * 5]
+    texts = sorted({"".join(random.choice(pieces, random.integers(1, 5))) for _ in range(9000)})
+    alone = [np.concatenate(read_texts([text], locale)) for text in texts]
+    np.testing.assert_array_equal(np.transpose(read_texts(texts, locale)), alone)
+    assert {Kind.GAP, Kind.NUMBER_TEXT, Kind.DATE_TEXT} < {kind for kind, _ in alone}

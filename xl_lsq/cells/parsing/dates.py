@@ -33,7 +33,12 @@ _TIME = re.compile(
 _YEAR, _ANY_YEAR, _ORDINAL = r"(?P<year>\d{4})", r"(?P<year>\d{4}|\d\d)", "(?:st|nd|rd|th)?"
 _EITHER_ORDER = re.compile(rf"(\d\d?)([-/])(\d\d?)\2{_ANY_YEAR}", re.ASCII)
 _DATE_SHAPE = re.compile(r"\d{1,4}([-/. ])(\d\d?|[A-Za-z]{3,9})\1\d{1,4}\b|\d\d?:\d\d|\d{4}-\d\d$")
-_PREAMBLE = re.compile(r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?|w/[ec]|week ending) +")
+_WEEKDAY, _WEEK = "(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*", "w/[ec]|week ending"
+_PREAMBLE = re.compile(rf"^(?:{_WEEKDAY}\.?,?|{_WEEK}) +")
+# Every run of letters in a date is made of these. The longer come first.
+DATE_WORDS = "|".join(
+    [_WEEKDAY, _WEEK, *sorted(MONTHS, key=len, reverse=True), "st|nd|rd|th|[ap]m|utc|[tz]"]
+)
 _ONE_ORDER = [
     re.compile(pattern, re.ASCII)
     for pattern in (

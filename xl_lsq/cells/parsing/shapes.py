@@ -5,7 +5,7 @@ A pattern is matched to one of them, and its arithmetic is done on arrays of all
 
 import itertools
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -62,8 +62,8 @@ def split_by(keys: NDArray[Any]) -> list[NDArray[np.intp]]:
     return np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)
 
 
-def by_shape(texts: Sequence[str]) -> Iterator[Alike]:
-    """Each text once, with its likes if they are many."""
+def by_shape(texts: Sequence[str], is_wanted: Callable[[str], object]) -> Iterator[Alike]:
+    """Each text once, with its likes if they are many. `is_wanted` screens a long list's others."""
     if len(texts) < _FEWEST:
         yield from map(Alike, itertools.count(), texts)
         return
@@ -71,7 +71,9 @@ def by_shape(texts: Sequence[str]) -> Iterator[Alike]:
         stretch = np.array(texts[start : start + _STRETCH], object)
         codes = factorize(_shapes(stretch.tolist()))[1]
         is_rare = np.bincount(codes)[codes] < _FEWEST
-        yield from map(Alike, (start + np.flatnonzero(is_rare)).tolist(), stretch[is_rare])
+        rare = np.flatnonzero(is_rare)
+        rare = rare[np.fromiter(map(is_wanted, stretch[rare].tolist()), bool)]
+        yield from map(Alike, (start + rare).tolist(), stretch[rare])
         if len(common := np.flatnonzero(~is_rare)):
             for part in split_by(codes[common]):
                 yield from _of_one_shape(start + common[part], stretch[common[part]])

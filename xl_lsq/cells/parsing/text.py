@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ...core.arithmetic.decimals import Floats
 from .dates import (
+    DATE_WORDS,
     DAY_FIRST,
     EXCELS_PIVOT,
     MONTH_FIRST,
@@ -27,8 +28,9 @@ GAP_MARKERS = ("", "n/a", "na", "-", ".", "null")
 _GAPS = {*GAP_MARKERS, "–", "—", "n.a.", "..", "...", "…", "--"}
 _TRUTHS = {"true": 1.0, "false": 0.0}
 _LONGEST_NUMBER = 64
-# Such as a hash or a GUID. In a value, only the T before a time can be a second run of letters.
-_CODE = re.compile(r"\d[a-z]+\d+[a-su-z]+\d")
+_OTHER_WORDS = "|".join(map(re.escape, sorted({*_GAPS, *_TRUTHS} - {""}, reverse=True)))
+# One quick match spares names and codes the patterns of every number and date.
+_MAY_BE_READ = re.compile(rf"(?:[^a-z]++|{_OTHER_WORDS}|{DATE_WORDS}|e)*+", re.IGNORECASE)
 _TWO_WAYS = re.compile(r"[.,，．]\d{3}(?!\d)|^\s*\d\d?[-/]\d\d?[-/]", re.MULTILINE)
 _LATER_PIVOT = 60
 _RIVALS = ({POINT, COMMA}, {DAY_FIRST, MONTH_FIRST})
@@ -103,14 +105,14 @@ def read_texts(texts: Sequence[str], locale: Locale) -> tuple[NDArray[np.uint8],
 
 def _readings(texts: Sequence[str], pivot: int = EXCELS_PIVOT) -> Iterator[Reading]:
     """Of those that are not just words."""
-    for places, text, digits in by_shape(texts):
+    for places, text, digits in by_shape(texts, _MAY_BE_READ.fullmatch):
         if len(text := text.strip()) > _LONGEST_NUMBER:
             continue
         if (word := text.lower()) in _GAPS:
             yield Reading(places, text, Kind.GAP, {})
         elif word in _TRUTHS:
             yield Reading(places, text, Kind.NUMBER_TEXT, dict.fromkeys(_RIVALS[0], _TRUTHS[word]))
-        elif DIGIT.search(word) and not _CODE.search(word):
+        elif DIGIT.search(word):
             alike = Alike(places, text, digits)
             if values := number_values(alike):
                 yield from _that_exist(alike, Kind.NUMBER_TEXT, values)
