@@ -137,3 +137,17 @@ def test_unread_time_is_not_passed_over(run, tmp_path, command, labels):
 
 def test_labels_that_count_upwards_are_passed_over(table):
     assert slope_in(table("Week,Sales / KW 9,10 / KW 10,20 / KW 11,30 / KW 12,40")[1]) == 10
+
+
+@pytest.mark.parametrize(
+    ("text", "slope"),
+    [
+        ("Sales,When / 10,2024-01-01 / 30,2024-01-03 / 80,2024-01-08", 10),
+        ("Sales,Date / 10,45301 / 30,45303 / 80,45308", 10),
+        ("Ads,Sales to date / 10,45301 / 30,45303 / 80,45308", 0.1),
+        ("Ordered,Sent / 2024-01-01,2024-01-02 / 2024-01-02,2024-01-04 / 2024-01-04,2024-01-08", 2),
+        ("Km,Time / 1,6:00 / 2,12:00 / 3,18:00", 0.25),
+    ],
+)
+def test_dates_are_x_on_either_side(table, text, slope):
+    assert slope_in(table(text)[1]) == slope

@@ -72,7 +72,7 @@ class Candidates(NamedTuple):
         if y is None and (last_is_y or len(others) <= 1 + (not xs)):
             if not others:
                 raise LsqError(VALUE, f"There is no {self.noun} of numbers left for y.")
-            y = others.pop()
+            y = others.pop(self._last_figures(others))
         if y is None or (not xs and len(others) > 1 and not asked.takes_many_x):
             raise self._several(self.numeric, asked)
         if xs:
@@ -88,6 +88,12 @@ class Candidates(NamedTuple):
         if y and self._is_category(y - 1, _MOST_LEVELS if asked.takes_many_x else 2):
             return [y - 1], y
         return self._counted(y, asked)
+
+    def _last_figures(self, columns: list[int]) -> int:
+        """The place of the last column, or of the one before if only the last holds dates."""
+        holds_dates = self.time_finder.holds_only_dates
+        *earlier, last = columns
+        return -2 if earlier and holds_dates(last) and not any(map(holds_dates, earlier)) else -1
 
     def _series(self, y: int | None, asked: ColumnRequest) -> tuple[list[int], int]:
         """Time, wherever it stands, and the one column of figures beside it."""

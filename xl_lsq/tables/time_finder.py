@@ -73,6 +73,14 @@ class TimeFinder(NamedTuple):
         is_named = self.labels[column].lower().endswith(("year", "yr", "fy"))
         return is_named or bool(0 in steps and steps.max() == 1)
 
+    def holds_only_dates(self, column: int) -> bool:
+        """Beyond doubt, which figures of the same size under "Sales to date" are not."""
+        values = np.unique(known(self.body.numbers[:_GLIMPSE, column]))
+        if len(values) < 3 or not is_modern_date(values).all():
+            return False
+        is_written = Kind.DATE_TEXT in self.body[:_GLIMPSE, column].kinds()
+        return is_written or self.labels[column].lower() == "date" or bool(on_the_calendar(values))
+
     def _holds_dates(self, column: int, values: Floats) -> bool:
         if Kind.DATE_TEXT in self.body[:_GLIMPSE, column].kinds():
             return True
