@@ -121,6 +121,10 @@ def _text_calls() -> Iterator[_Call]:
     y = _walks(1_000_000, 1)[:, 0]
     times = (np.datetime64("2000-01-01T00:00") + 7 * np.arange(len(y))).astype(str).tolist()
     yield "SLOPE, 1,000,000 times and sums as text", ("LSQ_SLOPE", [f"${v:,.6f}" for v in y], times)
+    padded = [
+        [" " * (k % 37) + f"{k / 7:.3f}" + " " * (k % 41), f"{v:.9f}"] for k, v in enumerate(y)
+    ]
+    yield "SLOPE, 1,000,000 rows of padded text", ("LSQ_SLOPE", padded)
     yield "COEF, 5 columns of words, 1,000,000 rows", ("LSQ_COEF", y, _words(len(y), 5, 3))
     yield "SLOPE, 1,000,000 labels", ("LSQ_SLOPE", y, [f"Day {k}" for k in range(len(y))])
     codes = [f"{code:x}" for code in _RANDOM.integers(2**62, size=len(y)).tolist()]

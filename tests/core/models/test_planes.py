@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -249,3 +250,14 @@ def test_refusals():
     assert evaluate("LSQ_FIT", column(1, 2, 3, 4), "ridge -1") == CellError("#NUM!")
     wide = np.random.default_rng(0).normal(size=(300, 102))
     assert "at most 100 terms" in evaluate("LSQ_FIT", wide[:, 0], wide[:, 1:], "absolute").reason
+
+
+@pytest.mark.parametrize("wild", [1e6, 1e12, 1e15])
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_tiny_share_of_a_mix_keeps_its_digits_in_either_order(wild, way):
+    a, b = [0.1, 0.3, 0.2, 0.4, 0.3, 0.1], [1, 2, wild, 3, 4, 5]
+    y = [0.2, 0.3, 0.9, 0.5, 0.2, 0.1]
+    gaps, rest = ([Fraction(u) - Fraction(v) for u, v in zip(c, a, strict=True)] for c in (b, y))
+    fit, exact = xl_lsq.fit(np.transpose([a, b][::way]), y, "mix"), exact_fit([gaps], rest)
+    assert digits(fit.coefficients[1:][::way][1], exact.coefficients[1]) >= 13
+    assert digits(fit.sse, exact.sse) >= 13

@@ -105,8 +105,8 @@ def read_texts(texts: Sequence[str], locale: Locale) -> tuple[NDArray[np.uint8],
 
 def _readings(texts: Sequence[str], pivot: int = EXCELS_PIVOT) -> Iterator[Reading]:
     """Of those that are not just words."""
-    for places, text, digits in by_shape(texts, _MAY_BE_READ.fullmatch):
-        if len(text := text.strip()) > _LONGEST_NUMBER:
+    for places, text, digits in by_shape([*map(str.strip, texts)], _MAY_BE_READ.fullmatch):
+        if len(text) > _LONGEST_NUMBER:
             continue
         if (word := text.lower()) in _GAPS:
             yield Reading(places, text, Kind.GAP, {})

@@ -97,12 +97,11 @@ class Constrained:
             of_kept, distance_of_kept = self._positive(triangle, lengths, is_kept)
             is_positive = of_kept if distance_of_kept <= distance + 1e-12 else is_positive
         while True:
-            coefficients, regression = self._fit_of(start, is_positive)
+            coefficients, regression = self._fit_of(start, is_positive, lengths)
             parts = np.fmax(coefficients[1:].astype(float), 0)
+            is_zero = is_positive & rank.is_rounding(parts * lengths[:-1], lengths[-1])
             if self.adds_to_one:
-                is_zero = is_positive & rank.is_rounding(parts, 1)
-            else:
-                is_zero = is_positive & rank.is_rounding(parts * lengths[:-1], lengths[-1])
+                is_zero &= rank.is_rounding(parts, 1)
             if not is_zero.any():
                 break
             is_positive = is_positive & ~is_zero
@@ -139,14 +138,18 @@ class Constrained:
         is_positive[allowed] = slopes > 0
         return is_positive, float(distance)
 
-    def _fit_of(self, start: LinearCurve, is_positive: Mask) -> tuple[Decimals, Regression]:
+    def _fit_of(
+        self, start: LinearCurve, is_positive: Mask, lengths: Floats
+    ) -> tuple[Decimals, Regression]:
         sample, whole = start.sample, start.regression.solution
         if not self.adds_to_one:
             if (is_positive == whole.kept[1:]).all():
                 return start.coefficients.copy(), start.regression
             solution = solve(whole.design, partial(derived_sums.masked, whole.design, is_positive))
             return solution.coefficients.copy(), Regression(solution)
-        *free, last = np.flatnonzero(is_positive).tolist()
+        # Subtracting the x that varies least from the others rounds them least.
+        free = np.flatnonzero(is_positive).tolist()
+        free.remove(last := min(reversed(free), key=lengths.__getitem__))
         variables = partial(_differences, free, last)
         mix = LINEAR.design(replace(sample, x=variables(sample.x), y=sample.y - sample.x[last]))
         solution = solve(mix, partial(derived_sums.of_differences, whole.design, mix, free, last))
