@@ -14,6 +14,7 @@ from ..solver.sample import Sample
 from ..solver.terms import Columns
 from .curve import Curve, Role
 from .equations import monomial_text, variable_names
+from .exponential_start import exponential_start
 from .fit import Fit, require_numbers, require_rows, require_size
 from .linear import LINEAR, LOG
 from .nonlinear import NonlinearCurve, NonlinearModel
@@ -24,30 +25,31 @@ from .uncertainty import LeastSquaresInference
 
 @dataclass(frozen=True)
 class _Standardiser:
-    """Maps each x, or ln x, onto −1 to 1, so that dates neither overflow nor tie a to b."""
+    """Shifts and scales each x, or ln x, so that dates neither overflow nor tie a to b."""
 
     terms: Columns
     kept: NDArray[np.bool_]  # the x columns that the others do not explain
-    middles: Floats
+    origins: Floats
     half_ranges: Floats
 
     @classmethod
-    def of(cls, x: Floats, terms: Columns, kept: NDArray[np.bool_]) -> "_Standardiser":
-        working = _working_values(terms, x)[kept]
-        lowest, highest = working.min(axis=1), working.max(axis=1)
+    def of(cls, values: Floats, terms: Columns, kept: NDArray[np.bool_]) -> "_Standardiser":
+        lowest, highest = values.min(axis=1), values.max(axis=1)
         return cls(terms, kept, lowest / 2 + highest / 2, highest / 2 - lowest / 2)
 
+    @np.errstate(all="ignore")
     def __call__(self, x: Floats) -> Floats:
-        with np.errstate(all="ignore"):
-            centred = _working_values(self.terms, x)[self.kept] - self.middles[:, None]
-            return np.asarray(centred / self.half_ranges[:, None])
+        return self.scaled(_working_values(self.terms, x)[self.kept])
+
+    def scaled(self, values: Floats) -> Floats:
+        return np.asarray((values - self.origins[:, None]) / self.half_ranges[:, None])
 
     @precise
     def as_lines(self) -> Decimals:
         """A column for each standardised x: its constant, then its slope on each of the user's."""
         widths = decimals(self.half_ranges)
         lines = np.full((len(self.kept) + 1, len(widths)), ZERO)
-        lines[0] = decimals(-self.middles) / widths
+        lines[0] = decimals(-self.origins) / widths
         lines[1 + np.flatnonzero(self.kept), np.arange(len(widths))] = 1 / widths
         return self.terms.to_users_units(lines)
 
@@ -118,9 +120,12 @@ class DirectExponential:
         assert isinstance(terms, Columns)
         if not kept.any():
             raise LsqError(NUM, f"No x varies, so the {self.name} model has nothing to fit.")
-        standardised = _Standardiser.of(sample.x, terms, kept)
-        working = sample.with_x(standardised(sample.x))
-        inner = _exponential(working).curve(working)
+        values = _working_values(terms, sample.x)[kept]
+        standardised = _Standardiser.of(values, terms, kept)
+        height, rates, top = exponential_start(sample.with_x(standardised.scaled(values)))
+        # Anywhere else, a steep curve could be too small for a float.
+        standardised = replace(standardised, origins=values[:, top].copy())
+        inner = _exponential(height, rates).curve(sample.with_x(standardised.scaled(values)))
 
         lines, factor = standardised.as_lines(), inner.coefficients[0]
         exponent = lines @ inner.coefficients[1:]
@@ -139,17 +144,8 @@ class DirectExponential:
         return Fit(self.name, curve, LeastSquaresInference(curve))
 
 
-def _exponential(sample: Sample) -> NonlinearModel:
-    """a·EXP(b1·x1 + …), started from a fit of ln|y| with weights y², which is close."""
-    names = variable_names(len(sample.x))
-    with np.errstate(all="ignore"):
-        sign = 1.0 if sample.y.max() >= -sample.y.min() else -1.0
-        peak = np.abs(sample.y).max()
-        sizes = np.maximum(np.nan_to_num(sign * sample.y / peak), 1e-100)
-        rows = np.vstack([np.ones(sample.n), sample.x]) * sizes
-        level, *rates = np.linalg.lstsq(rows.T, np.log(sizes) * sizes)[0].tolist()
-        start = [
-            ("a", sign * peak * np.exp(level)),
-            *zip([f"b{n}" for n in names], rates, strict=True),
-        ]
+def _exponential(factor: float, rates: Floats) -> NonlinearModel:
+    """a·EXP(b1·x1 + …), with those starting values."""
+    names = variable_names(len(rates))
+    start = [("a", factor), *zip([f"b{name}" for name in names], rates.tolist(), strict=True)]
     return NonlinearModel.typed(f"a*EXP({'+'.join(f'b{name}*{name}' for name in names)})", start)

@@ -21,14 +21,33 @@ _MOST_FREQUENCIES = 2**17
 
 def periodogram(problem: Problem) -> tuple[Floats, Floats]:
     """Angular frequencies in the first x, and a chance for each that favours the strong ones."""
-    x = problem.x[0]
+    x, y = problem.x[0], problem.y * problem.factors.max()
     grid = np.linspace(x[0], x[-1], min(max(problem.n, 4), _MOST_FREQUENCIES))
-    y = np.interp(grid, x, problem.y * problem.factors.max())
-    line = np.polynomial.Polynomial.fit(np.arange(len(y)), y, 1)
-    power = np.abs(np.fft.rfft(y - line(np.arange(len(y))), 8 * len(y)))[1:] ** 2 + 1e-300
+    even = _detrended(np.arange(len(grid), dtype=float), np.interp(grid, x, y))
+    frequencies, chances = _spectrum(even, 8 * len(grid), grid[1] - grid[0])
+    gaps = np.diff(x)
+    spacing = float(np.median(gaps[gaps > 0])) if gaps.any() else np.inf
+    cells = (x[-1] - x[0]) / spacing
+    if not (0 < cells < 2**53 and (cells > 1.5 * problem.n or problem.has_wide_gap)):
+        return frequencies, chances
+    # That grid is too coarse where x is dense. This one has x's own spacing, and zeros in the gaps.
+    # Wrapping it round leaves the power at each of its frequencies as it is.
+    size = 8 * min(1 << int(cells).bit_length(), _MOST_FREQUENCIES)
+    places = np.rint((x - x[0]) / spacing).astype(np.int64) % size
+    sums = np.asarray(np.bincount(places, _detrended(x, y)), float)
+    finer, its_chances = _spectrum(sums, size, spacing)
+    return np.append(frequencies, finer), np.append(chances, its_chances) / 2
+
+
+def _detrended(x: Floats, y: Floats) -> Floats:
+    return np.asarray(y - np.polynomial.Polynomial.fit(x, y, 1)(x))
+
+
+def _spectrum(y: Floats, size: int, spacing: float) -> tuple[Floats, Floats]:
+    power = np.abs(np.fft.rfft(y, size))[1:] ** 2 + 1e-300
     chances = power / power.sum()
     chances = (chances + chances**2 / (chances @ chances)) / 2
-    return 2 * np.pi * np.fft.rfftfreq(8 * len(y))[1:] / (grid[1] - grid[0]), chances
+    return 2 * np.pi * np.fft.rfftfreq(size)[1:] / spacing, chances
 
 
 class Draws:

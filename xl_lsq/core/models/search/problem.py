@@ -16,6 +16,7 @@ from .rows import bin_starts, pooled, sorted_rows, spread_rows
 
 _OVERHEAD = 600  # a call to numpy costs as much as this many rows
 LONG, _BINS = 5000, 2000  # rows
+_WIDE_GAP = 0.2  # of the span of x
 _ROUNDING = 1e-27  # of the SSE, for each row
 
 
@@ -84,11 +85,20 @@ class Problem:
         return len(self.y)
 
     def thinned(self, most: int) -> Self:
+        """So many rows, or up to about twice that if x is uneven. Each weighs for those near it."""
         if self.n <= most:
             return self
-        rows = spread_rows(self.n, most)
-        x = np.take(self.x, rows, axis=1)
-        return replace(self, x=x, y=self.y[rows], factors=self.factors[rows])
+        if most not in self._thinned:
+            scale = self.factors.max()
+            factors = self.factors / scale if self.factors.min() < scale else None
+            rows, weights = spread_rows(self.x[0], factors, most)
+            x, factors = np.take(self.x, rows, axis=1), np.sqrt(weights / weights.max()) * scale
+            self._thinned[most] = replace(self, x=x, y=self.y[rows], factors=factors)
+        return self._thinned[most]
+
+    @cached_property
+    def _thinned(self) -> dict[int, Self]:
+        return {}
 
     def condensed(self, most: int) -> Self:
         """About so many rows, with nearly the same minimum where neighbours can be averaged."""
@@ -122,6 +132,11 @@ class Problem:
         gaps = np.diff(self.x[0], append=np.inf)
         first = int(np.where(gaps > 0, gaps, np.inf).argmin())
         return self.x[:, first : first + 2]
+
+    @cached_property
+    def has_wide_gap(self) -> bool:
+        x = self.x[0]
+        return bool(np.diff(x).max(initial=0) > _WIDE_GAP * (x[-1] - x[0]))
 
     @cached_property
     def total_sum_of_squares(self) -> float:
