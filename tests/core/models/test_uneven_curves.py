@@ -97,8 +97,22 @@ def test_a_wave_across_a_gap(x, frequency):
     assert_least(WAVE, x, noisy(WAVE, x, truth, 0.1), truth)
 
 
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("n", "last"), [(60, 3.1), (7000, 2)], ids=["on a crest", "long"])
+def test_a_wave_with_a_point_very_far_off(n, last, seed):
+    x = np.r_[np.random.default_rng(seed).uniform(0, 10, n), 20_000]
+    y = noisy(WAVE, x, truth := (2, 3, 1, 1), 0.1)
+    assert_least(WAVE, x, np.r_[y[:-1], last], truth)
+
+
 def test_a_decay_that_is_over_in_the_first_few_rows_of_many():
     random, truth = np.random.default_rng(0), (3, 100, 2, 0.2)
     x = random.uniform(0, 10, 100_000)
     y = SHAPES[TWO_DECAYS](x, *truth) + 0.2 * random.normal(size=len(x))
     assert_least(TWO_DECAYS, x, y, truth)
+
+
+def test_the_turns_to_a_far_point_are_counted_on_all_of_long_data():
+    random, truth = np.random.default_rng(8), (2, 3, 1, 1)
+    x = np.r_[random.uniform(0, 10, 60_000), 20_000]
+    assert_least(WAVE, x, SHAPES[WAVE](x, *truth) + 0.1 * random.normal(size=len(x)), truth)

@@ -7,6 +7,7 @@ from ..solver.sample import Sample
 from .search.rows import bin_starts, pooled
 
 _BINS, _MOST_VALLEYS, _ZOOMS = 100, 4, 5
+_CELLS, _CROWDED = 2000, 0.02
 _SLOWEST, _QUICKEST = 0.25, 1e18
 _BESIDE, _ACROSS = np.array([-1, 1]), np.linspace(0, 1, 17)
 
@@ -22,7 +23,7 @@ def exponential_start(sample: Sample) -> tuple[float, Floats, int]:
     weights = np.ones(sample.n) if sample.weights is None else sample.weights / sample.weights.max()
     sizes = np.maximum(y, 1e-100)
     rows = np.vstack([sizes, sample.x * sizes])
-    rates = np.linalg.lstsq(rows.T, np.log(sizes) * sizes)[0][1:]
+    rates = np.linalg.lstsq(rows @ rows.T, rows @ (np.log(sizes) * sizes))[0][1:]
     exponents = rates @ sample.x
     for j, x in enumerate(sample.x):
         if len(rates) == 1:
@@ -41,10 +42,7 @@ def exponential_start(sample: Sample) -> tuple[float, Floats, int]:
 
 def _best_rate(x: Floats, y: Floats, weights: Floats, guess: float) -> float:
     """Up to rates so quick that the first or the last x stands alone."""
-    order = np.argsort(x)
-    x, y, weights = x[order], y[order], np.maximum(weights[order], 1e-300)
-    if len(x) > _BINS:
-        x, y, weights = pooled(x, y, weights, bin_starts(x, _BINS))
+    x, y, weights = _in_bins(x, y, np.maximum(weights, 1e-300))
     falls = _rates(x[x.searchsorted(x[0], "right")] - x[0])
     rises = _rates(x[-1] - x[x.searchsorted(x[-1]) - 1])
     rates = np.sort(np.concatenate([-falls, [guess], rises]))
@@ -66,6 +64,17 @@ def _best_rate(x: Floats, y: Floats, weights: Floats, guess: float) -> float:
         grids = ends[:, :1] + np.diff(ends) * _ACROSS
         best = (gains := explained(grids)).argmax(axis=1, keepdims=True)
     return float(grids.flat[gains.argmax()])
+
+
+def _in_bins(x: Floats, y: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
+    """In order of x. Long data needs no sorting, unless much of it falls in one narrow cell."""
+    cells = ((x - x.min()) * (_CELLS / 2)).astype(np.intp)
+    if len(x) > _CELLS and (counts := np.bincount(cells)).max() < _CROWDED * len(x):
+        totals, *sums = (np.bincount(cells, weights * v)[counts > 0] for v in (1, x, y))
+        x, y, weights = sums[0] / totals, sums[1] / totals, np.asarray(totals, float)
+    order = np.argsort(x)
+    x, y, weights = x[order], y[order], weights[order]
+    return pooled(x, y, weights, bin_starts(x, _BINS)) if len(x) > _BINS else (x, y, weights)
 
 
 def _rates(gap: float) -> Floats:

@@ -131,7 +131,8 @@ def _solved(
     found = polished(smooth, free)
     if found is None and not problem.formula.kinks:
         free = levenberg_marquardt(smooth, free, min(evaluations(problem) // 4 + 2, 200))
-        found = polished(smooth, free)
+        # Gauss–Newton's steps can grow even here, as with a far point on the crest of a wave.
+        found = polished(smooth, free) or polished(smooth._replace(is_long=True), free)
         if found is None and is_whole and 40 * len(near) < evaluations(problem):
             return newton_minimum(problem, near)
     return found if is_whole or found is None else Minimum(whole(found.parameters), found.sse)

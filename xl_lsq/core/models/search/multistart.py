@@ -3,18 +3,16 @@
 import numpy as np
 
 from ...arithmetic.decimals import Floats
-from ..formula import Mask
 from .draws import Draws, periodogram
 from .plainest import total_angles, with_phases_wrapped
-from .problem import Problem, lengths_of
+from .problem import Problem
 from .projection import Candidates, completed, descend
+from .waves import are_aliased, with_turns_recounted
 
 _ROWS_TO_EXPLORE, _ROWS_TO_RANK = 300, 5000
 _WORK_TO_EXPLORE, _WORK_PER_ROUND, _WORK_TO_RANK = 1.3e8, 2e7, 4e7
 _MOST_ROUNDS, _ITERATIONS, _FINALISTS = 24, 20, 6
 _MOST_UNKNOWNS_TO_AGREE = 2
-_WORK_TO_RECOUNT = 8e7
-_TURNS = np.outer([-1, 1], [0.25, 0.5, 1, 2, 3, 5, 10, 30, 100]).ravel()
 
 
 def explore(problem: Problem, given: Floats, patience: int | None) -> Candidates:
@@ -48,7 +46,7 @@ def explore(problem: Problem, given: Floats, patience: int | None) -> Candidates
             children = completed(few, np.where(is_new, starts, parents))
             chosen = np.vstack([chosen, _promising(children, descents)])
         ends = descend(few, with_phases_wrapped(few, chosen), _ITERATIONS, 1e-7)
-        ends.sse[_is_aliased(problem, ends.parameters)] = np.inf
+        ends.sse[are_aliased(problem, ends.parameters)] = np.inf
         least = found.sse.min(initial=np.inf)
         found = found.joined(ends).best(200)
         is_better = ends.sse.min(initial=np.inf) < least * (1 - 1e-4) - few.sse_of_rounding
@@ -68,15 +66,6 @@ def _is_agreed(problem: Problem, ends: Candidates, found: Candidates) -> bool:
     agreeing = np.count_nonzero(ends.sse <= found.sse[0] * (1 + 1e-4) + problem.sse_of_rounding)
     most = 0.2 * problem.total_sum_of_squares
     return bool(2 * agreeing > len(ends.sse) and problem.sse(found.parameters[0]) < most)
-
-
-def _is_aliased(problem: Problem, stack: Floats) -> Mask:
-    """Whether a wave turns by over π between even the closest x, so that a slower one fits too."""
-    is_aliased = np.zeros(len(stack), bool)
-    if len(problem.x) == 1:
-        for angle in problem.formula.angles:
-            is_aliased |= np.ptp(angle.at(stack, problem.closest_pair), axis=1) > np.pi * 1.000001
-    return is_aliased
 
 
 def _promising(drawn: Candidates, count: int) -> Floats:
@@ -105,30 +94,5 @@ def _ranked(problem: Problem, found: Candidates) -> Candidates:
     ends = descend(more, with_phases_wrapped(more, starts), iterations, 1e-12, 1e-5)
     ends = ends.best(len(starts))
     if problem.formula.angles and problem.has_wide_gap and len(ends.sse):
-        return _with_turns_recounted(more, ends)
+        return with_turns_recounted(problem, more, ends)
     return ends
-
-
-def _with_turns_recounted(problem: Problem, found: Candidates) -> Candidates:
-    """Each count of a wave's turns across a gap has a minimum, so go from one to a lower."""
-    limit = problem.budget.spent + _WORK_TO_RECOUNT
-    while problem.budget.spent < limit:
-        starts = with_phases_wrapped(problem, _with_more_turns(problem, found.parameters[0]))
-        ends = descend(problem, starts, _ITERATIONS, 1e-12, 1e-5)
-        ends.sse[_is_aliased(problem, ends.parameters)] = np.inf
-        if not ends.sse.min() < found.sse[0] * (1 - 1e-7) - problem.sse_of_rounding:
-            break
-        found = descend(problem, ends.best(1).parameters, 100, 1e-12, 1e-5).joined(found)
-    return found
-
-
-def _with_more_turns(problem: Problem, parameters: Floats) -> Floats:
-    """Each wave in turn made quicker or slower, with its phase kept at the median x."""
-    x = problem.x[:, [0, problem.n // 2, -1]]
-    turn = 2 * np.pi * (x[0] - x[0, 1]) / np.abs(x[0] - x[0, 1]).max()
-    steps = []
-    for angle in problem.formula.angles:
-        rows = np.nan_to_num(angle.with_jacobian(parameters, x)[1], posinf=0, neginf=0)
-        lengths = np.maximum(lengths_of(rows), 1e-300)
-        steps.append(np.outer(_TURNS, np.linalg.lstsq(rows.T / lengths, turn)[0] / lengths))
-    return problem.domain.clipped(parameters + np.vstack(steps))

@@ -102,8 +102,9 @@ class Problem:
 
     def condensed(self, most: int) -> Self:
         """About so many rows, with nearly the same minimum where neighbours can be averaged."""
-        if self.n <= most or not self.can_pool:
-            return self.thinned(most)
+        return self.in_bins(most) if self.n > most and self.can_pool else self.thinned(most)
+
+    def in_bins(self, most: int) -> Self:
         scale = self.factors.max()
         weights = np.square(self.factors / scale)
         x, y, weights = pooled(self.x[0], self.y, weights, bin_starts(self.x[0], most))
