@@ -94,6 +94,12 @@ def test_too_much_text_is_refused_only_where_a_sheet_waits(limit, monkeypatch):
     assert xl_lsq.fit(["1", "2", "4"], [2, 4, 8]).coefficients[1] == 2
 
 
+def test_words_have_a_lower_limit_than_numbers_as_text(monkeypatch):
+    monkeypatch.setattr("xl_lsq.cells.block.MAX_WORDS", 2)
+    assert "most of them words" in evaluate("LSQ_SLOPE", [2, 4, 8], ["a", "b", "c"]).reason
+    assert evaluate("LSQ_SLOPE", [2, 4, 8], ["1", "2", "4"]) == 2
+
+
 def test_predictions_and_categories_are_refused_by_their_size():
     y, x = plane(400, 1)
     new_x = np.zeros(1_500_000)

@@ -18,7 +18,7 @@ from ..core.arithmetic.decimals import Floats
 from ..core.budget import is_patient
 from ..core.errors import NUM, VALUE, LsqError
 from ..core.series.calendar import epoch
-from .limits import MAX_TEXT_CELLS, MAX_TEXTS, refuse_past
+from .limits import MAX_TEXT_CELLS, MAX_TEXTS, MAX_WORDS, refuse_past
 from .parsing.dates import serial
 from .parsing.shapes import factorize
 from .parsing.text import Kind, Locale, has_points_beside_hundreds, may_be_read_two_ways, read_texts
@@ -222,6 +222,11 @@ def _read(
     if not is_patient():
         refuse_past(MAX_TEXTS, len(texts), "A range", "different texts")
         refuse_past(MAX_TEXT_CELLS, int(np.count_nonzero(is_text[codes])), "A range", "text cells")
+        if (
+            len(texts) > MAX_WORDS
+            and np.mean(read_texts(texts[::997], locale)[0] == Kind.WORD) > 0.6
+        ):
+            refuse_past(MAX_WORDS, len(texts), "A range", "different texts, most of them words")
     if len(texts) == len(cells):
         return read_texts(texts, locale)
     others = [*itertools.compress(cells, (~is_text).tobytes())]

@@ -7,6 +7,10 @@ from .decimals import Floats
 # The longest dot product that OpenBLAS takes without waking its threads.
 LONGEST_BLOCK = 10_000
 
+# glibc keeps freed memory up to twice the largest block yet freed. Without this one, temporaries
+# would be faulted in afresh at each step, which takes as long as their arithmetic.
+np.empty(2_000_000)
+
 
 def row_blocks(n: int, columns: int) -> list[slice]:
     """Slices of the rows, short enough for this many columns to stay in the cache.

@@ -107,8 +107,10 @@ class Fit:
         """y at each new x, where `x[j]` is variable j. NaN where no double is the answer."""
         with np.errstate(all="ignore"):
             y = self.curve.predict(x)
-        is_outside = (x <= self.curve.x_floor).any(axis=0)
-        return np.where(self.scale.is_out_of_range(y) | is_outside, np.nan, y)
+        is_undefined = self.scale.is_out_of_range(y)
+        if (floor := self.curve.x_floor) > -np.inf:
+            is_undefined |= (x <= floor).any(axis=0)
+        return np.where(is_undefined, np.nan, y)
 
     def write_equation(self, digits: int) -> str:
         return self.curve.equation(digits)

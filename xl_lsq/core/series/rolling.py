@@ -16,7 +16,6 @@ from .window_sums import Runs, double_double_sums
 
 MAX_VARIABLES = 20
 _FIGURES_AT_A_TIME, _DOUBLE_DOUBLE_ROWS_AT_A_TIME = 100_000, 16_000
-_LARGE_BLOCK = 2_000_000
 _BUFFER_SIZE = 256  # numpy copies rows that are shorter than its buffer, which is slower
 _MOST_CANCELLATION = 2000  # past which plain doubles may not leave 11 digits
 _DIGITS = (
@@ -42,9 +41,6 @@ def rolling_fits(sample: Sample, window: int) -> Windows:
     if 0 < window < size or n < size:
         raise LsqError(DIV0, f"Each window needs at least {counted(size, 'row')} of numbers.")
     np.setbufsize(_BUFFER_SIZE)  # until errstate ends
-    # glibc keeps freed memory up to twice the largest block yet freed. Without such a block, each
-    # step would fault its temporaries in afresh, which takes longer than the arithmetic.
-    np.empty(_LARGE_BLOCK)
     scales = np.array([plain_axis(span).scale for span in sample.spans])
     variables = [v if s == 1 else v * s for v, s in zip([*sample.x, sample.y], scales, strict=True)]
     series = _Series(variables, window, Runs.of(min(window or n, n)))
