@@ -78,13 +78,14 @@ class TimeFinder(NamedTuple):
         values = np.unique(known(self.body.numbers[:_GLIMPSE, column]))
         if len(values) < 3 or not is_modern_date(values).all():
             return False
-        is_written = Kind.DATE_TEXT in self.body[:_GLIMPSE, column].kinds()
-        return is_written or self.labels[column].lower() == "date" or bool(on_the_calendar(values))
+        return self.labels[column].lower() == "date" or self._looks_dated(column, values)
 
     def _holds_dates(self, column: int, values: Floats) -> bool:
+        return "date" in self.labels[column].lower().split() or self._looks_dated(column, values)
+
+    def _looks_dated(self, column: int, values: Floats) -> bool:
+        """Whether it is written as dates, or steps as the calendar does, whatever its header."""
         if Kind.DATE_TEXT in self.body[:_GLIMPSE, column].kinds():
-            return True
-        if "date" in self.labels[column].lower().split():
             return True
         dates = np.unique(values)
         return len(dates) > 2 and bool(is_modern_date(dates).all() and on_the_calendar(dates))

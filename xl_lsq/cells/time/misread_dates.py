@@ -24,8 +24,10 @@ def refuse_misread_dates(column: Block, name: str) -> None:
     if len(texts) < _FEWEST or not _the_other_way(texts[0]):
         return
     steps = np.diff(column.numbers[:_GLIMPSE, 0][is_date])
+    if (steps >= 0).all() or (steps <= 0).all():
+        return
     others = [next(iter(date_readings(_the_other_way(text)).values()), np.nan) for text in texts]
-    if (steps >= 0).all() or (steps <= 0).all() or not np.isfinite(others).all():
+    if not np.isfinite(others).all():
         return
     moves = np.diff(others)
     moves = moves[moves != 0] * np.sign(np.median(moves[moves != 0]))

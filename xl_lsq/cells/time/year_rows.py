@@ -8,6 +8,7 @@ from ...core.series import calendar
 from ...core.series.calendar import is_modern_date, is_year
 
 _FEWEST_DATES = 3  # for each year that is named
+_NO_ROWS = np.empty(0, np.intp)
 
 
 def may_have_year_rows(values: Floats) -> bool:
@@ -21,12 +22,13 @@ def may_have_year_rows(values: Floats) -> bool:
 
 def year_rows(values: Floats) -> NDArray[np.intp]:
     """Those that hold a year, if all the others hold dates and some are in or beside that year."""
-    rows = np.flatnonzero(is_year(values) & may_have_year_rows(values))
-    dates = np.delete(values, rows) if len(rows) else values[:0]
+    if not may_have_year_rows(values) or not len(rows := np.flatnonzero(is_year(values))):
+        return _NO_ROWS
+    dates = np.delete(values, rows)
     dates = dates[~np.isnan(dates)]
-    if not 0 < _FEWEST_DATES * len(rows) <= len(dates) or not is_modern_date(dates).all():
-        return rows[:0]
+    if _FEWEST_DATES * len(rows) > len(dates) or not is_modern_date(dates).all():
+        return _NO_ROWS
     years = 1970 + calendar.period_numbers(calendar.to_days(dates), "year")
     # A fiscal year is named for the year that it ends in, or starts in.
     are_among = years.min() - 1 <= values[rows].min() and values[rows].max() <= years.max() + 1
-    return rows if are_among and np.ptp(years) <= len(rows) + 1 + len(dates) // 12 else rows[:0]
+    return rows if are_among and np.ptp(years) <= len(rows) + 1 + len(dates) // 12 else _NO_ROWS
