@@ -48,6 +48,7 @@ class Block:
         """`convert` turns whatever is not a float into a cell."""
         width = len(rows[0]) if len(rows) else 0
         others: list[Any] = []
+        places = []
         values = np.empty((len(rows), width))
         # A stretch at a time, so that each pass over its cells finds them in the cache.
         for start in range(0, max(len(rows), 1), _STRETCH):
@@ -62,12 +63,13 @@ class Block:
                 numbers = [cell if type(cell) is float else math.nan for cell in cells]
             # struct reads a list of floats twice as fast as numpy does.
             struct.pack_into(f"{len(cells)}d", values.data, 8 * start * width, *numbers)
-            is_other = np.isnan(values[start : start + _STRETCH]).ravel()
-            others += map(cells.__getitem__, is_other.nonzero()[0].tolist())
+            if convert or numbers is not cells:  # Calc sends an error as a NaN
+                own = np.flatnonzero(np.isnan(values[start : start + _STRETCH]))
+                others += map(cells.__getitem__, own.tolist())
+                places.append(start * width + own)
         if not others:
             return cls(values)
-        places = np.isnan(values).ravel().nonzero()[0]
-        return cls.of_parts(values, places, others, convert or python_cell, locale)
+        return cls.of_parts(values, np.concatenate(places), others, convert or python_cell, locale)
 
     @classmethod
     def of_parts(
