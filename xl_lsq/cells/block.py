@@ -27,7 +27,7 @@ from .values import Cell, CellError, Grid
 ROW_TYPES = (list, tuple, np.ndarray)
 _NO_LOCALE = Locale()
 _STRETCH = 1024
-# Not so datetimes: the hour that comes twice as the clocks go back is equal to itself.
+# Datetimes are left out: two an hour apart compare as equal when the clocks go back.
 _ALIKE_IF_EQUAL = {str, float, int, bool, type(None), CellError}
 _AS_THEY_ARE = (str, CellError)
 
@@ -100,7 +100,7 @@ class Block:
         marks = np.zeros(values.shape, np.uint8), np.empty(values.shape, object)
         marks[0].put(places, kinds := kinds[codes])
         marks[1].put(places, np.fromiter(cells, object)[codes])
-        if has_reasons:  # which errors that are equal may differ in
+        if has_reasons:  # equal errors may have different reasons
             errors = np.flatnonzero(kinds == Kind.ERROR).tolist()
             marks[1].put(places[errors], np.fromiter((convert(others[k]) for k in errors), object))
         return cls(values, marks)

@@ -130,7 +130,7 @@ def _other_words(
     kinds = column.kinds()[:, 0]
     is_word = kinds == Kind.WORD
     written = _Words.of(column)
-    if len(words := written.among(has_y)) <= MAX_LABELS:  # more are refused however they are spelt
+    if len(words := written.among(has_y)) <= MAX_LABELS:  # any more are refused anyway
         words = [*dict.fromkeys(word.strip().casefold() for word in words)]
     is_all_words = (is_word | (kinds == Kind.BLANK) | (kinds == Kind.GAP)).all()
     if is_all_words and (len(words) < np.count_nonzero(has_y & is_word) or len(words) < 2):

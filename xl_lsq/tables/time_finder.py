@@ -74,7 +74,7 @@ class TimeFinder(NamedTuple):
         return is_named or bool(0 in steps and steps.max() == 1)
 
     def holds_only_dates(self, column: int) -> bool:
-        """Beyond doubt, which figures of the same size under "Sales to date" are not."""
+        """Stricter than `_holds_dates`: a header such as "Sales to date" is not enough."""
         values = np.unique(known(self.body.numbers[:_GLIMPSE, column]))
         if len(values) < 3 or not is_modern_date(values).all():
             return False

@@ -24,7 +24,7 @@ class Alike(NamedTuple):
     digits: NDArray[np.uint8] | None = None  # a row for each of many
 
     def whole_number(self, match: re.Match[str], group: int | str) -> Any:
-        """What each has in that group's place. No digit may come before the matched string."""
+        """Each text's digits in that group of the match, which must start before any digit."""
         if self.digits is None:
             return int(match[group])
         start = len(DIGIT.findall(match.string, 0, match.start(group)))
@@ -63,7 +63,7 @@ def split_by(keys: NDArray[Any]) -> list[NDArray[np.intp]]:
 
 
 def by_shape(texts: Sequence[str], is_wanted: Callable[[str], object]) -> Iterator[Alike]:
-    """Each text once, with its likes if they are many. `is_wanted` screens a long list's others."""
+    """The texts in groups of one shape. Rare shapes come singly, if `is_wanted` passes them."""
     if len(texts) < _FEWEST:
         yield from map(Alike, itertools.count(), texts)
         return

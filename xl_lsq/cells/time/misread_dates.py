@@ -16,7 +16,7 @@ _DAYS_OFF = 4  # by which weekends, holidays and short months make steps differ
 
 
 def refuse_misread_dates(column: Block, name: str) -> None:
-    """Those that are out of order as Excel reads them, but run on evenly in the other way."""
+    """Refuse dates that are out of order as read, but evenly spaced if they end in the day."""
     if column.marks is None:
         return
     is_date = column.marks[0][:_GLIMPSE, 0] == Kind.DATE_TEXT

@@ -80,5 +80,5 @@ def _in_slices(
 
 
 def _spacing(largest: float, bits: int) -> float:
-    """Of the finest grid on which this many bits hold the largest value."""
+    """The step of the finest grid on which the largest value takes this many bits."""
     return math.ldexp(1.0, math.frexp(largest)[1] - bits)

@@ -169,7 +169,7 @@ def require_size(
 
 
 def pay_for_a_search(sample: Sample, most_figures: int = 12_000_000) -> None:
-    """Its own work, beside the solver's. That tells only where many fits share a budget."""
+    """The search's own work, which matters only where many fits share a budget."""
     figures = (len(sample.x) + 1) * (sample.n + 1000)
     current_budget().spend(5e4 + WORK_PER_CALL / 4 * figures / most_figures)
 

@@ -25,7 +25,7 @@ _FEWEST_SAMPLES, _MOST_VARIABLES = 20, 12  # outside these, one fit at a time is
 _FIGURES_IN_A_STACK, _STACKS_AT_A_TIME = 30_000, 100
 _LEAST_SHARE = 2.0**-100  # of the greatest weight, or of the greatest value that has a logarithm
 _LEAST_LOG_RANGE = 2.0**-20  # nearer to rounding, the solver's rank rule must judge
-_MOST_LOG_ROUNDINGS = 64  # that the origins' logarithms may pass to the constant
+_MOST_LOG_ROUNDINGS = 64  # the error that the origins' logs add to the constant
 _LARGEST_EXPONENT = 700
 
 

@@ -58,7 +58,7 @@ def pay_for_a_pass(budget: Budget, terms: int, rows: int, slices: int, *, is_fir
 
 
 def pay_for_moments(rows: int) -> None:
-    """This tells only where many fits share a budget."""
+    """A small charge, which matters only where many fits share a budget."""
     if not is_patient():
         current_budget().spend(5e4 + 10 * rows, _FITS)
 

@@ -23,7 +23,7 @@ def are_aliased(problem: Problem, stack: Floats) -> Mask:
 
 
 def with_turns_recounted(problem: Problem, some: Problem, found: Candidates) -> Candidates:
-    """From the best for some of the rows, which can favour a count near the best for them all."""
+    """Retry each wave with more and fewer cycles: on the subsample, then on more rows."""
     found = _recounted(some, found, _TURNS)
     if some is problem:
         return found
@@ -37,7 +37,7 @@ def with_turns_recounted(problem: Problem, some: Problem, found: Candidates) -> 
 
 
 def _recounted(problem: Problem, found: Candidates, turns: Floats) -> Candidates:
-    """Each count of a wave's turns across a gap has a minimum, so go from one to a lower."""
+    """Each number of cycles across a gap is a local minimum, so move on to a lower one."""
     limit = problem.budget.spent + _WORK_TO_RECOUNT
     best = descend(problem, found.parameters[:1], _ITERATIONS, 1e-12, 1e-5)
     while problem.budget.spent < limit:
